@@ -125,6 +125,8 @@ def capture(agent: Agent, stage: Stage, options: Options, by_body: bool = False)
     lazy = without(markers.sightings(files, last), [sighting.file.path for sighting in launch])
     # The read returns the touched file itself; only a further copy is an instruction.
     lazy = without(lazy, [touched] if touched else [])
+    # Files without markers are known by content, so the read would count for each twin too.
+    lazy = [s for s in lazy if s.file.key or s.file.path == touched or s.file.text != content]
     sample = max(re.findall(r"\w[\w ]*\w", content[:1000]), key=len, default="")
     read_ok = not sample or last.count(sample) > first.count(sample)
     return Capture(files, first, last, launch, lazy, named, read_ok)
