@@ -48,10 +48,8 @@ enum Cost {
 const COSTS: usize = Cost::Repeat as usize + 1;
 
 /// Thousandths of a token for each [`Cost`], in order.
-const WEIGHTS: [u64; COSTS] = [
-    969, 104, 1188, 32, 272, 832, 217, 1392, 868, 585, 880, 1182, 201, 961, 318, 982, 772, 1105,
-    3445, 198,
-];
+const WEIGHTS: [u64; COSTS] =
+    [969, 104, 1188, 32, 272, 832, 217, 1392, 868, 585, 880, 1182, 201, 961, 318, 982, 772, 1105, 3445, 198];
 
 /// Estimates how many `o200k_base` tokens `text` takes. A byte order mark and the kind of line
 /// ending make no difference.
@@ -87,10 +85,7 @@ pub(super) fn count(text: &str) -> [u64; COSTS] {
             }
             Class::Cyrillic => {
                 let mut letters = 0;
-                for letter in rest
-                    .chunks_exact(2)
-                    .take_while(|c| Class::of(c[0]) == class)
-                {
+                for letter in rest.chunks_exact(2).take_while(|c| Class::of(c[0]) == class) {
                     let capital = letter[0] == 0xd0 && letter[1] < 0xb0;
                     add(Cost::CyrillicCapital, usize::from(capital && letters > 0));
                     letters += 1;
@@ -112,18 +107,8 @@ pub(super) fn count(text: &str) -> [u64; COSTS] {
             Class::Wide | Class::Symbol => {
                 let width = first.leading_ones() as usize;
                 let symbol = &rest[..width];
-                let n = rest
-                    .chunks_exact(width)
-                    .take_while(|c| *c == symbol)
-                    .count();
-                add(
-                    if width == 4 {
-                        Cost::Emoji
-                    } else {
-                        Cost::Symbol
-                    },
-                    1,
-                );
+                let n = rest.chunks_exact(width).take_while(|c| *c == symbol).count();
+                add(if width == 4 { Cost::Emoji } else { Cost::Symbol }, 1);
                 add(Cost::Repeat, n - 1);
                 n * width
             }
@@ -158,11 +143,7 @@ pub(super) fn count(text: &str) -> [u64; COSTS] {
                 class.run(rest)
             }
         };
-        previous = if class == Class::Wide && !is_ideograph(rest) {
-            Class::Symbol
-        } else {
-            class
-        };
+        previous = if class == Class::Wide && !is_ideograph(rest) { Class::Symbol } else { class };
         rest = &rest[len..];
     }
     counts
@@ -254,10 +235,7 @@ mod tests {
     fn short_texts_are_within_fifteen_percent() {
         for (text, truth) in SAMPLES {
             let guess = estimate(text);
-            assert!(
-                guess.abs_diff(truth) * 100 <= truth * 15,
-                "{guess} for {truth}: {text}"
-            );
+            assert!(guess.abs_diff(truth) * 100 <= truth * 15, "{guess} for {truth}: {text}");
         }
     }
 

@@ -1,0 +1,61 @@
+//! Gemini CLI.
+
+use super::prelude::*;
+
+pub(super) static ADAPTER: Adapter = Adapter {
+    id: "gemini",
+    name: "Gemini CLI",
+    version: "0.72.0",
+    evidence: Evidence::Observed,
+    note: "Nested files share 65,536 characters with the file that was read, so they can be cut earlier than shown.",
+    own: &["GEMINI.md", ".gemini/"],
+    looks_for: &[&[CONTEXT, SETTINGS], &SKILLS],
+    deprecated: &[Deprecated {
+        path: ".gemini/settings.json",
+        key: Some(FLAT_KEY),
+        effect: "`contextFileName` has no effect any more, so the files that it names do not load",
+        fix: "Move the value to `context.fileName`.",
+    }],
+    load,
+    ..Adapter::BASE
+};
+
+const CONTEXT: Place = Place::file("GEMINI.md").importing(Syntax::AtWord);
+const NAMES: &str = "context/fileName";
+const FLAT_KEY: &str = "contextFileName";
+const SETTINGS: Place = Place::settings(
+    ".gemini/settings.json",
+    &[Key::new(NAMES, Role::FilesAnywhere(Some(Syntax::AtWord))), Key::new(FLAT_KEY, Role::Present(&[]))],
+);
+const SKILLS: [Place; 2] = [Place::skills(".agents/skills"), Place::skills(".gemini/skills")];
+
+const MEMORY: Delivery = Delivery::whole("context files")
+    .dropping(Repeats::SameFile)
+    .with(Imports { absolute: true, ..Imports::new(Syntax::AtWord, 5, ImportRepeats::Always) });
+const TOOL_RESULT_CHARACTERS: u32 = 65_536;
+
+fn load(l: &mut Loader<'_>) {
+    let cwd = l.cwd;
+    let names = l.settings(cwd, &SETTINGS).map(|settings| l.paths_in(settings, NAMES)).unwrap_or_default();
+    let mut files: Vec<_> =
+        l.ancestors_in_git().iter().flat_map(|folder| files_in(l, folder, &names)).collect();
+    // Sorted as whole paths, so `Apps/GEMINI.md` comes before the root's file.
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    l.send_named(&MEMORY, files);
+    l.list(&Listing::SKILLS, from_ref(cwd), &SKILLS);
+
+    l.after_read();
+    let mark = l.mark();
+    for folder in l.below_start() {
+        let files = files_in(l, &folder, &names);
+        l.send_named(&Delivery { injector: "tool result", ..MEMORY }, files);
+    }
+    l.cap_together(mark, "Tool result", TOOL_RESULT_CHARACTERS, Unit::Characters);
+}
+
+/// Configured names add to `GEMINI.md`.
+fn files_in<'a>(l: &mut Loader<'a>, folder: &ProjectPath, names: &[&str]) -> Vec<Found<'a>> {
+    let mut files: Vec<_> = names.iter().filter_map(|name| l.open(&folder.join(name)?, false)).collect();
+    files.extend(l.find(folder, &CONTEXT));
+    files
+}

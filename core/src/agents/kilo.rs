@@ -1,0 +1,92 @@
+//! Kilo Code CLI: opencode's loader, with rule folders and `{file:}` imports.
+
+use super::opencode::{self, INSTRUCTIONS};
+use super::prelude::*;
+
+pub(super) static ADAPTER: Adapter = Adapter {
+    id: "kilo",
+    name: "Kilo Code",
+    version: "7.7.7",
+    evidence: Evidence::Observed,
+    note: "The rules of every built-in mode load, whichever mode is active.",
+    own: &["kilo.json", "kilo.jsonc", ".kilo/", ".kilocode/", ".kilocoderules"],
+    looks_for: &[&NAMES, &CONFIGS, &RULES, &SKILLS, &SUBAGENTS, &[LEGACY]],
+    deprecated: &[Deprecated {
+        path: ".kilocoderules",
+        key: None,
+        effect: "it still loads, with a migration warning at each start",
+        fix: "Move its text to a file in `.kilo/rules/`.",
+    }],
+    load,
+    ..Adapter::BASE
+};
+
+const fn guide(path: &'static str) -> Place {
+    Place::file(path).importing(Syntax::Braces)
+}
+
+const fn rules(path: &'static str) -> Place {
+    Place::rules(path, MD).following(Follow::None).importing(Syntax::Braces)
+}
+
+const NAMES: [Place; 3] = [guide("AGENTS.md"), guide("CLAUDE.md"), guide("CONTEXT.md")];
+const KEYS: &[Key] = &[Key::new(INSTRUCTIONS, Role::FilesAnywhere(Some(Syntax::Braces)))];
+const CONFIGS: [Place; 6] = [
+    Place::settings("kilo.json", KEYS),
+    Place::settings("kilo.jsonc", KEYS),
+    Place::settings("opencode.json", KEYS),
+    Place::settings("opencode.jsonc", KEYS),
+    Place::settings(".kilo/kilo.json", KEYS),
+    Place::settings(".kilo/kilo.jsonc", KEYS),
+];
+/// In pairs: a file in the first folder hides one of the same name in the second.
+const RULES: [Place; 12] = [
+    rules(".kilo/rules"),
+    rules(".kilocode/rules"),
+    rules(".kilo/rules-code"),
+    rules(".kilocode/rules-code"),
+    rules(".kilo/rules-architect"),
+    rules(".kilocode/rules-architect"),
+    rules(".kilo/rules-ask"),
+    rules(".kilocode/rules-ask"),
+    rules(".kilo/rules-debug"),
+    rules(".kilocode/rules-debug"),
+    rules(".kilo/rules-orchestrator"),
+    rules(".kilocode/rules-orchestrator"),
+];
+const LEGACY: Place = guide(".kilocoderules");
+const SKILLS: [Place; 5] = [
+    Place::skills(".kilo/skills").deep(),
+    Place::skills(".kilo/skill").deep(),
+    Place::skills(".kilocode/skills").deep(),
+    Place::skills(".claude/skills").deep(),
+    Place::skills(".agents/skills").deep(),
+];
+const SUBAGENTS: [Place; 2] =
+    [Place::subagents(".kilo/agents").deep(), Place::subagents(".kilo/agent").deep()];
+
+const DELIVERY: Delivery = Delivery { leaves_root: false, ..Delivery::whole("instruction loader") }
+    .with(Imports::new(Syntax::Braces, 1, ImportRepeats::Always));
+
+fn load(l: &mut Loader<'_>) {
+    let (cwd, upward) = (l.cwd, nearest_first(l.ancestors_in_git()));
+    opencode::at_launch(l, &DELIVERY, &upward, &NAMES, &CONFIGS);
+    for (position, pair) in RULES.chunks(2).enumerate() {
+        let (new, old) = (l.files(cwd, &pair[0]), l.files(cwd, &pair[1]));
+        l.unordered(|l| new.iter().for_each(|file| l.send(&DELIVERY, file, Why::Unconditional)));
+        l.unordered(|l| {
+            for file in old {
+                match new.iter().find(|new| new.path.name() == file.path.name()) {
+                    Some(new) => l.hide([file], &new.path),
+                    None => l.send(&DELIVERY, &file, Why::Unconditional),
+                }
+            }
+        });
+        if position == 0 {
+            l.send_all(&DELIVERY, cwd, &[LEGACY]);
+        }
+    }
+    l.list(&Listing::SKILLS, &upward, &SKILLS);
+    l.list(&Listing::UNNAMED_SUBAGENTS, &upward, &SUBAGENTS);
+    opencode::after_read(l, &DELIVERY, &NAMES);
+}

@@ -1,0 +1,85 @@
+//! opencode, and the loader that Kilo shares with it.
+
+use super::prelude::*;
+
+pub(super) static ADAPTER: Adapter = Adapter {
+    id: "opencode",
+    name: "opencode",
+    version: "1.19.5",
+    evidence: Evidence::Observed,
+    note: "Without git it keeps looking above the project, which inforce does not see. \
+           Environment variables such as OPENCODE_CONFIG_DIR and OPENCODE_DISABLE_PROJECT_CONFIG change the answer.",
+    own: &["opencode.json", "opencode.jsonc", ".opencode/"],
+    looks_for: &[&NAMES, &CONFIGS, &SKILLS, &SUBAGENTS],
+    load,
+    ..Adapter::BASE
+};
+
+const NAMES: [Place; 3] = [Place::file("AGENTS.md"), Place::file("CLAUDE.md"), Place::file("CONTEXT.md")];
+pub(super) const INSTRUCTIONS: &str = "instructions";
+const KEYS: &[Key] = &[Key::new(INSTRUCTIONS, Role::FilesAnywhere(None))];
+const CONFIGS: [Place; 4] = [
+    Place::settings("opencode.json", KEYS),
+    Place::settings("opencode.jsonc", KEYS),
+    Place::settings(".opencode/opencode.json", KEYS),
+    Place::settings(".opencode/opencode.jsonc", KEYS),
+];
+const SKILLS: [Place; 4] = [
+    Place::skills(".opencode/skills").deep(),
+    Place::skills(".opencode/skill").deep(),
+    Place::skills(".agents/skills").deep(),
+    Place::skills(".claude/skills").deep(),
+];
+const SUBAGENTS: [Place; 2] =
+    [Place::subagents(".opencode/agents").deep(), Place::subagents(".opencode/agent").deep()];
+
+fn load(l: &mut Loader<'_>) {
+    let upward = nearest_first(l.ancestors());
+    let delivery = Delivery::whole("instruction loader");
+    at_launch(l, &delivery, &upward, &NAMES, &CONFIGS);
+    l.list(&Listing::SKILLS, &upward, &SKILLS);
+    l.list(&Listing::UNNAMED_SUBAGENTS, &upward, &SUBAGENTS);
+    after_read(l, &delivery, &NAMES);
+}
+
+pub(super) fn at_launch(
+    l: &mut Loader<'_>,
+    delivery: &Delivery,
+    upward: &[ProjectPath],
+    names: &[Place],
+    configs: &[Place],
+) {
+    // The first name that is anywhere on the way wins the whole way, even if its file is empty.
+    let mut winner: Option<ProjectPath> = None;
+    for name in names {
+        let files: Vec<_> = upward.iter().filter_map(|folder| l.find(folder, name)).collect();
+        match &winner {
+            Some(by) => l.hide(files, by),
+            None => {
+                winner = files.first().map(|file| file.path.clone());
+                l.send_named(delivery, files);
+            }
+        }
+    }
+    let places = upward.iter().rev().flat_map(|folder| configs.iter().map(move |place| (folder, place)));
+    let configs: Vec<_> = places.filter_map(|(folder, place)| l.settings(folder, place)).collect();
+    for config in configs {
+        for written in l.paths_in(config, INSTRUCTIONS) {
+            for folder in upward {
+                let files = l.matching(folder, written);
+                l.unordered(|l| {
+                    files
+                        .iter()
+                        .for_each(|file| l.send(delivery, file, Why::Configured { by: config.path.clone() }))
+                });
+            }
+        }
+    }
+}
+
+pub(super) fn after_read(l: &mut Loader<'_>, delivery: &Delivery, names: &[Place]) {
+    l.after_read();
+    for folder in nearest_first(l.below_start()) {
+        l.send_first(delivery, &folder, names);
+    }
+}

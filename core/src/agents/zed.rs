@@ -1,0 +1,36 @@
+//! Zed's own agent.
+
+use super::prelude::*;
+
+pub(super) static ADAPTER: Adapter = Adapter {
+    id: "zed",
+    name: "Zed",
+    version: "commit 0023f76",
+    evidence: Evidence::Source,
+    note: "The start folder stands for the open worktree. Other agents inside Zed use their own loaders.",
+    own: &[".rules"],
+    looks_for: &[&NAMES, &[SKILLS]],
+    load,
+    ..Adapter::BASE
+};
+
+const NAMES: [Place; 9] = [
+    Place::file(".rules"),
+    Place::file(".cursorrules"),
+    Place::file(".windsurfrules"),
+    Place::file(".clinerules"),
+    Place::file(".github/copilot-instructions.md"),
+    Place::file("AGENT.md"),
+    Place::file("AGENTS.md"),
+    Place::file("CLAUDE.md"),
+    Place::file("GEMINI.md"),
+];
+const SKILLS: Place = Place::skills(".agents/skills");
+const CATALOGUE_SIZE: u64 = 50 * 1024;
+
+fn load(l: &mut Loader<'_>) {
+    l.send_first(&Delivery::whole("project rules"), l.cwd, &NAMES);
+    l.list(&Listing { strict_names: true, ..Listing::SKILLS }, from_ref(l.cwd), &[SKILLS]);
+    l.meter_skill_listing(CATALOGUE_SIZE, u32::MAX);
+    l.not_established("letter case and links");
+}

@@ -1,0 +1,177 @@
+//! Resolves chains: one in full, or a lean one for every scope.
+//!
+//! A full chain for each scope would cost scopes times sources. So a survey's chain has its own
+//! scope in focus: from the folders above, it leaves out listings and the rules that send nothing
+//! at launch. Those appear in the chain of the scope that they belong to.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::{Activation, Chain, Loader, Query, Reason, Unknown};
+use crate::agents::{self, Adapter, UnknownAgent};
+use crate::config::Assumptions;
+use crate::discovery::place::Place;
+use crate::inventory::{Found, Source, Target};
+use crate::{Audit, ProjectPath};
+
+/// Stands for any file in a folder. No glob with an extension or a name matches it.
+const ANY_FILE: &str = "\u{fffd}";
+
+/// The names of the rules that matter outside their own scope, by rule folder.
+type StandingRules = RefCell<FxHashMap<ProjectPath, Vec<ProjectPath>>>;
+
+pub(super) struct Focus<'a> {
+    scope: &'a ProjectPath,
+    standing_rules: &'a StandingRules,
+}
+
+/// One scope of a survey. Each chain's `skipped` has only what the adapter came across.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub scope: ProjectPath,
+    /// Started in the scope.
+    pub started_here: Chain,
+    /// Started in the root, after reading some file in the scope. `None` for the root itself.
+    pub reached_from_root: Option<Chain>,
+}
+
+impl Audit {
+    /// What is in force, with every other candidate accounted for.
+    pub fn chain(&self, query: &Query) -> Result<Chain, UnknownAgent> {
+        Ok(self.accounted(agents::get(&query.agent)?, query, &|_| true))
+    }
+
+    /// The same, accounting only for the names of one file.
+    pub fn chain_about(&self, adapter: &'static Adapter, query: &Query, path: &ProjectPath) -> Chain {
+        let real = self.inventory.real(path).ok();
+        self.accounted(adapter, query, &|file| {
+            file.path == *path || (real.is_some() && file.real_path() == real.as_ref())
+        })
+    }
+
+    fn accounted(
+        &self,
+        adapter: &'static Adapter,
+        query: &Query,
+        wanted: &dyn Fn(&Found<'_>) -> bool,
+    ) -> Chain {
+        let mut loader = self.load(adapter, query, None);
+        if self.adapters.contains_key(adapter.id) {
+            loader.account_for_the_rest(adapter, wanted);
+        }
+        loader.chain
+    }
+
+    /// The same entries, much cheaper: `skipped` has only what the adapter came across.
+    pub fn lean_chain(&self, adapter: &'static Adapter, query: &Query) -> Chain {
+        self.load(adapter, query, None).chain
+    }
+
+    /// Every scope in turn, each before the scopes inside it.
+    pub fn survey(&self, adapter: &'static Adapter) -> impl Iterator<Item = Stop> {
+        self.survey_of(adapter, &self.inventory.scopes)
+    }
+
+    pub fn survey_of(&self, adapter: &'static Adapter, scopes: &[ProjectPath]) -> impl Iterator<Item = Stop> {
+        let standing_rules = StandingRules::default();
+        scopes.iter().map(move |scope| {
+            let focus = Focus { scope, standing_rules: &standing_rules };
+            let chain = |query: Query| self.load(adapter, &query, Some(&focus)).chain;
+            let reading = || Query { file: Some(scope.child(ANY_FILE)), ..Query::default() };
+            Stop {
+                scope: scope.clone(),
+                started_here: chain(Query { cwd: scope.clone(), ..Query::default() }),
+                reached_from_root: (!scope.is_root()).then(|| chain(reading())),
+            }
+        })
+    }
+
+    fn load<'a>(
+        &'a self,
+        adapter: &'static Adapter,
+        query: &'a Query,
+        focus: Option<&'a Focus<'a>>,
+    ) -> Loader<'a> {
+        let mut loader = Loader::new(self, adapter.id, query, focus);
+        if self.adapters.contains_key(adapter.id) {
+            (adapter.load)(&mut loader);
+            loader.settle();
+        } else {
+            loader.unknown(Unknown::NotScanned);
+        }
+        loader
+    }
+}
+
+impl Stop {
+    pub fn chains(&self) -> impl Iterator<Item = &Chain> {
+        std::iter::once(&self.started_here).chain(&self.reached_from_root)
+    }
+}
+
+impl<'a> Loader<'a> {
+    pub(super) fn in_focus(&self, folder: &ProjectPath) -> bool {
+        self.focus.is_none_or(|focus| focus.scope == folder)
+    }
+
+    /// The files of a rule folder, sorted by path.
+    pub fn rule_files(
+        &mut self,
+        folder: &ProjectPath,
+        place: &Place,
+        activation: fn(&Source) -> Activation,
+    ) -> Vec<Found<'a>> {
+        let Some(focus) = self.focus.filter(|focus| focus.scope != folder) else {
+            return self.files(folder, place);
+        };
+        let mut standing_rules = focus.standing_rules.borrow_mut();
+        let names = standing_rules.entry(folder.child(place.path)).or_insert_with(|| {
+            let skipped = self.chain.skipped.len();
+            let stands = |file: &Found<'_>| match file.target {
+                Target::File(source) => {
+                    !source.imports.is_empty() || matches!(activation(source), Activation::Always)
+                }
+                Target::Gap(_) => true,
+            };
+            let names = self.files(folder, place).into_iter().filter(stands).map(|file| file.path).collect();
+            self.chain.skipped.truncate(skipped);
+            names
+        });
+        names.iter().filter_map(|name| self.inventory.open(name)).collect()
+    }
+}
+
+/// Asks what a read in some other folder would load. Neighbouring files share one answer.
+pub(super) struct Probes<'a> {
+    audit: &'a Audit,
+    adapter: &'static Adapter,
+    query: Query,
+    standing_rules: StandingRules,
+    last: Option<(ProjectPath, FxHashMap<ProjectPath, Vec<Reason>>)>,
+}
+
+impl<'a> Probes<'a> {
+    pub fn new(audit: &'a Audit, adapter: &'static Adapter, cwd: &ProjectPath, assume: &Assumptions) -> Self {
+        let query = Query { cwd: cwd.clone(), assume: assume.clone(), ..Query::default() };
+        Self { audit, adapter, query, standing_rules: StandingRules::default(), last: None }
+    }
+
+    pub fn reasons_after_read(&mut self, path: &ProjectPath, folder: &ProjectPath) -> Vec<Reason> {
+        let (_, reasons) = match self.last.take().filter(|(last, _)| last == folder) {
+            Some(last) => self.last.insert(last),
+            None => {
+                self.query.file = Some(folder.child(ANY_FILE));
+                let focus = Focus { scope: folder, standing_rules: &self.standing_rules };
+                let chain = self.audit.load(self.adapter, &self.query, Some(&focus)).chain;
+                let loads = chain
+                    .entries
+                    .into_iter()
+                    .map(|entry| (entry.path, vec![Reason::AwaitsRead { folder: folder.clone() }]));
+                let skips = chain.skipped.into_iter().map(|skipped| (skipped.path, skipped.reasons));
+                self.last.insert((folder.clone(), loads.chain(skips).collect()))
+            }
+        };
+        reasons.get(path).cloned().unwrap_or_else(|| vec![Reason::AwaitsRead { folder: folder.clone() }])
+    }
+}

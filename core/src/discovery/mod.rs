@@ -1,0 +1,222 @@
+//! From a host's answers to an audit. Written once, as a future that only ever waits for a host.
+
+mod candidate;
+mod files;
+pub(crate) mod place;
+mod search;
+mod stock;
+mod tree;
+mod walk;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use candidate::{MISSING, OUTSIDE};
+use files::{Files, View};
+pub use tree::{Node, NodeKind, Status, Tree};
+
+use crate::agents::{self, Adapter};
+use crate::audit::{Audit, HostNote, Provenance, Texts};
+use crate::config::{self, Assumptions, Config};
+use crate::git::GitDir;
+use crate::host::{Host, HostInfo, LinkView, Request, ask};
+use crate::inventory::{Inventory, Kind};
+use crate::{ProjectPath, findings};
+
+/// Which audit to make of a scanned project.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// This working copy with its local files, or else a clean clone.
+    pub local: bool,
+    /// As git checks it out on Windows: links flattened to text, and CRLF.
+    pub windows: bool,
+    pub findings: bool,
+    /// The adapters to scan for. All, if `None`.
+    pub agents: Option<Vec<String>>,
+    /// Added to what the project's config states.
+    pub assume: Assumptions,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { local: true, windows: false, findings: true, agents: None, assume: Assumptions::default() }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the folder cannot be listed")]
+pub struct ScanError;
+
+/// A project's paths, and the files read so far. Further audits of it read nothing twice.
+pub struct Scan {
+    info: HostInfo,
+    files: Files,
+    is_repository: bool,
+    links_are_flattened: bool,
+    excludes: Vec<u8>,
+    notes: Vec<HostNote>,
+    walked: bool,
+}
+
+impl Scan {
+    /// Lists the whole project.
+    pub async fn new(host: &impl Host, progress: impl Fn(usize)) -> Result<Self, ScanError> {
+        let mut scan = Self::open(host).await?;
+        scan.walk(host, progress).await;
+        Ok(scan)
+    }
+
+    /// Reads the git index only. Audits are provisional until [`Scan::walk`] has run.
+    pub async fn open(host: &impl Host) -> Result<Self, ScanError> {
+        let mut info = host.info();
+        let top = ask(host, Request::List(ProjectPath::root())).await.entries().ok_or(ScanError)?;
+        let has_git = top.iter().any(|entry| entry.name == ".git");
+        let (mut files, mut notes, mut excludes) = (Files::default(), Vec::new(), Vec::new());
+        let mut links_are_flattened = false;
+        if has_git {
+            let git = GitDir::open(host).await;
+            match git.index().await {
+                Ok(index) => files.index = index,
+                Err(_) => notes.push(HostNote::DamagedIndex),
+            }
+            excludes = git.file("info/exclude").await.unwrap_or_default();
+            info.revision = git.reference("HEAD").await.map(|id| id.to_string());
+            links_are_flattened = git.flattens_links;
+        }
+        if info.links != LinkView::Marked {
+            notes.push(if files.index.is_some() {
+                HostNote::UntrackedLinksNotVisible
+            } else {
+                HostNote::LinksNotVisible
+            });
+        }
+        files.absolute_root = info.absolute_root.clone();
+        let is_repository = has_git || info.is_checkout;
+        Ok(Self { info, files, is_repository, links_are_flattened, excludes, notes, walked: false })
+    }
+
+    /// Whether a provisional audit is worth making.
+    pub fn has_index(&self) -> bool {
+        self.files.index.is_some()
+    }
+
+    /// Lists every folder that is not ignored. `progress` hears the number of paths so far.
+    pub async fn walk(&mut self, host: &impl Host, progress: impl Fn(usize)) {
+        let mut tree = Tree::default();
+        tree.add_ignore_rules(&ProjectPath::root(), &self.excludes);
+        self.files.tree = self.walker().walk(host, tree, &progress).await;
+        self.walked = true;
+    }
+
+    fn walker(&self) -> walk::Walker<'_> {
+        walk::Walker::new(&self.info, self.files.index.as_ref(), self.links_are_flattened)
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.files.tree
+    }
+
+    pub async fn audit(&mut self, host: &impl Host, options: &Options) -> Audit {
+        if !self.walked {
+            self.files.tree = self.walker().index_only();
+        }
+        let view = View { local: options.local, flatten_links: options.windows };
+        let config_text =
+            self.files.text(host, config::FILE_NAME, View { flatten_links: false, ..view }).await;
+        let (mut config, config_error) = match config_text.as_deref().map(Config::parse) {
+            Some(Err(error)) => (Config::default(), Some(error.to_string())),
+            parsed => (parsed.and_then(Result::ok).unwrap_or_default(), None),
+        };
+        config.assume = config.assume.and(&options.assume);
+        config.stated = options.assume.clone();
+        let chosen = |adapter: &&Adapter| {
+            options.agents.as_ref().is_none_or(|ids| ids.iter().any(|id| id == adapter.id))
+        };
+        let adapters: Vec<_> = agents::ALL.iter().copied().filter(chosen).collect();
+        let places: Vec<_> =
+            adapters.iter().flat_map(|adapter| adapter.places()).chain(agents::UNREAD_PLACES).collect();
+        let search = search::Search::new(view, config.assume.data_folder.as_ref());
+        let catch = search.run(host, &mut self.files, &places).await;
+        let attributes = match options.windows {
+            true => Some(self.files.text(host, ".gitattributes", view).await.unwrap_or_default()),
+            false => None,
+        };
+        let (inventory, texts) =
+            stock::take_stock(catch, &self.files, self.is_repository, attributes.as_deref());
+        let mut audit = Audit {
+            provenance: self.provenance(&inventory),
+            local: options.local,
+            adapters: adapters.iter().map(|adapter| (adapter.id.into(), adapter.stamp())).collect(),
+            config,
+            config_error,
+            inventory,
+            findings: Vec::new(),
+            texts,
+            has_files: true,
+        };
+        if options.findings {
+            let manifests = self.read_all(host, findings::manifests_needed(&audit, self.tree())).await;
+            audit.findings = findings::find(&audit, self.tree(), &manifests);
+        }
+        audit
+    }
+
+    /// The audit that a summary or link is made of. A clean one says when it leaves local files out.
+    pub async fn audit_to_store(&mut self, host: &impl Host, options: &Options) -> Audit {
+        let mut audit = self.audit(host, options).await;
+        if !options.local && self.tree().has_local() {
+            let working =
+                self.audit(host, &Options { local: true, findings: false, ..options.clone() }).await;
+            audit
+                .provenance
+                .notes
+                .extend(working.inventory.has_local().then_some(HostNote::LocalFilesLeftOut));
+        }
+        audit
+    }
+
+    /// The texts of regular files, for checks that hold instructions against them.
+    async fn read_all(&mut self, host: &impl Host, mut paths: Vec<ProjectPath>) -> Texts {
+        paths.retain(|path| self.tree().node(path).is_some_and(|node| node.kind == NodeKind::File));
+        let requests = paths.iter().filter_map(|path| self.files.content(path).err()).collect();
+        self.files.fetch(host, requests).await;
+        let text = |path: ProjectPath| {
+            let bytes = self.files.content(&path).ok()?.ok()?;
+            Some((path, String::from_utf8_lossy(&bytes).into()))
+        };
+        paths.into_iter().filter_map(text).collect()
+    }
+
+    fn provenance(&self, inventory: &Inventory) -> Provenance {
+        let mut notes = self.notes.clone();
+        notes.extend((!self.walked).then_some(HostNote::Provisional));
+        Provenance {
+            name: self.info.name.clone(),
+            revision: self.info.revision.clone(),
+            dirty: self.is_dirty(inventory),
+            paths: self.tree().path_count,
+            notes,
+        }
+    }
+
+    /// Whether changes are staged, or a source that belongs in git differs from the index.
+    fn is_dirty(&self, inventory: &Inventory) -> bool {
+        let Some(index) = &self.files.index else { return false };
+        let shared: Vec<_> = inventory
+            .sources
+            .iter()
+            .filter(|source| !source.local && source.kind != Kind::Unsupported)
+            .collect();
+        let differs = |source: &&crate::inventory::Source| {
+            let Ok(Ok(bytes)) = self.files.content(&source.path) else { return false };
+            !index.holds(&source.path, &bytes)
+                && !index.holds(&source.path, &bstr::ByteSlice::replace(&*bytes, "\r\n", "\n"))
+        };
+        index.has_staged_changes() || crate::parallel::map(&shared, 8, differs).contains(&true)
+    }
+}
+
+/// Scans and audits in one step.
+pub async fn audit(host: &impl Host, options: &Options) -> Result<Audit, ScanError> {
+    Ok(Scan::new(host, |_| {}).await?.audit(host, options).await)
+}

@@ -1,0 +1,207 @@
+//! Builds the tree from the git index and the host's listings. It goes level by level, so that it
+//! never asks for anything below a link.
+
+use rustc_hash::FxHashMap;
+
+use super::tree::{Node, NodeKind, Status, Tree, named};
+use crate::git::{Index, Tracked};
+use crate::host::{DirEntry, EntryKind, Host, HostInfo, LinkView, Request};
+use crate::inventory::{Gap, Omission};
+use crate::limits::LIMITS;
+use crate::path::split;
+use crate::{ProjectPath, parallel};
+
+/// Small enough for progress to move and for the path limit to stop a runaway level.
+const FOLDERS_PER_BATCH: usize = 2048;
+
+pub(super) struct Walker<'a> {
+    info: &'a HostInfo,
+    /// What the index has in each folder.
+    tracked: FxHashMap<&'a str, Vec<(&'a str, Tracked)>>,
+    links_are_flattened: bool,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(info: &'a HostInfo, index: Option<&'a Index>, links_are_flattened: bool) -> Self {
+        Self { info, tracked: index.map(by_folder).unwrap_or_default(), links_are_flattened }
+    }
+
+    /// The tracked paths alone, without asking the host.
+    pub fn index_only(&self) -> Tree {
+        let mut tree = Tree::default();
+        for (folder, names) in &self.tracked {
+            let nodes = names.iter().map(|(name, kind)| self.unlisted(name, *kind)).collect();
+            tree.insert(ProjectPath::trusted(folder), nodes);
+        }
+        tree
+    }
+
+    pub async fn walk(&self, host: &impl Host, mut tree: Tree, progress: &impl Fn(usize)) -> Tree {
+        let mut waiting = std::collections::VecDeque::from([ProjectPath::root()]);
+        while !waiting.is_empty() {
+            if tree.path_count + tree.folders.len() > LIMITS.paths {
+                tree.omissions.push(Omission { path: ProjectPath::root(), cause: Gap::TooManyPaths });
+                break;
+            }
+            let folders: Vec<_> = waiting.drain(..waiting.len().min(FOLDERS_PER_BATCH)).collect();
+            let requests: Vec<_> = folders.iter().cloned().map(Request::List).collect();
+            let mut listed = Vec::new();
+            for (folder, answer) in folders.into_iter().zip(host.answer(&requests).await) {
+                match answer.entries() {
+                    Some(entries)
+                        if folder.is_root() || !entries.iter().any(|entry| entry.name == ".git") =>
+                    {
+                        let nodes = self.merge(&folder, entries);
+                        listed.push((folder, nodes));
+                    }
+                    Some(_) => tree.leave_out(folder, Gap::NestedRepository),
+                    None => tree.leave_out(folder, Gap::UnreadableFolder),
+                }
+            }
+            read_ignore_files(host, &listed, &mut tree).await;
+            let ignored = parallel::map(&listed, 256, |(folder, nodes)| tree.ignored_among(folder, nodes));
+            for ((folder, mut nodes), ignored) in listed.into_iter().zip(ignored) {
+                ignored.into_iter().for_each(|position| nodes[position].status = Status::Ignored);
+                let entered = nodes
+                    .iter()
+                    .filter(|node| node.kind == NodeKind::Folder && node.status != Status::Ignored);
+                waiting.extend(entered.map(|node| folder.child(&node.name)));
+                tree.insert(folder, nodes);
+            }
+            progress(tree.path_count);
+        }
+        tree
+    }
+
+    /// One folder's listing, corrected by the index where the host cannot be trusted.
+    fn merge(&self, folder: &str, entries: Vec<DirEntry>) -> Vec<Node> {
+        let status = if self.info.all_tracked { Status::Tracked } else { Status::Untracked };
+        let mut nodes = nodes_from(entries, status);
+        let (mut position, mut unlisted) = (0, Vec::new());
+        for (name, kind) in self.tracked.get(folder).into_iter().flatten() {
+            while nodes.get(position).is_some_and(|node| node.name.as_str() < *name) {
+                position += 1;
+            }
+            let is_link = *kind == Tracked::Link && !self.links_are_flattened;
+            match nodes.get_mut(position).filter(|node| node.name == *name) {
+                Some(node) => {
+                    node.status = Status::Tracked;
+                    if is_link && self.info.links == LinkView::Unmarked {
+                        node.kind = NodeKind::Link;
+                    } else if *kind == Tracked::Submodule && node.kind == NodeKind::Folder {
+                        node.kind = NodeKind::Repository;
+                    }
+                }
+                None if self.info.partial_listings || (self.info.links != LinkView::Marked && is_link) => {
+                    unlisted.push(self.unlisted(name, *kind));
+                }
+                None => {}
+            }
+        }
+        if !unlisted.is_empty() {
+            nodes.append(&mut unlisted);
+            nodes.sort_by(|a, b| a.name.cmp(&b.name));
+        }
+        nodes
+    }
+
+    fn unlisted(&self, name: &str, kind: Tracked) -> Node {
+        let kind = match kind {
+            Tracked::Link if !self.links_are_flattened => NodeKind::Link,
+            Tracked::File | Tracked::Link => NodeKind::File,
+            Tracked::Folder => NodeKind::Folder,
+            Tracked::Submodule => NodeKind::Repository,
+        };
+        Node { name: name.into(), kind, status: Status::Tracked }
+    }
+}
+
+/// Sorted, and without any name that could lead elsewhere.
+pub(super) fn nodes_from(entries: Vec<DirEntry>, status: Status) -> Vec<Node> {
+    let node = |entry: DirEntry| {
+        let kind = match entry.kind {
+            EntryKind::File => NodeKind::File,
+            EntryKind::Folder => NodeKind::Folder,
+            EntryKind::Link => NodeKind::Link,
+            EntryKind::Special => NodeKind::Special,
+        };
+        Node { name: entry.name, kind, status }
+    };
+    let mut nodes: Vec<_> = entries.into_iter().filter(|entry| is_plain(&entry.name)).map(node).collect();
+    nodes.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    nodes
+}
+
+fn is_plain(name: &str) -> bool {
+    !matches!(name, "" | "." | ".." | ".git") && !name.contains('/')
+}
+
+fn by_folder(index: &Index) -> FxHashMap<&str, Vec<(&str, Tracked)>> {
+    let mut folders: FxHashMap<&str, Vec<(&str, Tracked)>> = FxHashMap::default();
+    folders.insert("", Vec::new());
+    for (path, mut kind) in index.entries() {
+        let Ok(path) = std::str::from_utf8(path) else { continue };
+        let (mut folder, mut name) = split(path.trim_end_matches('/'));
+        if !is_plain(name) {
+            continue;
+        }
+        if let Some(names) = folders.get_mut(folder) {
+            names.push((name, kind));
+        } else if folder.split('/').all(is_plain) {
+            while !folders.contains_key(folder) {
+                folders.insert(folder, vec![(name, kind)]);
+                ((folder, name), kind) = (split(folder), Tracked::Folder);
+            }
+            folders.entry(folder).or_default().push((name, kind));
+        }
+    }
+    for names in folders.values_mut() {
+        names.sort_by_key(|(name, _)| *name);
+        names.dedup_by_key(|(name, _)| *name);
+    }
+    folders
+}
+
+async fn read_ignore_files(host: &impl Host, listed: &[(ProjectPath, Vec<Node>)], tree: &mut Tree) {
+    let has_rules =
+        |nodes: &[Node]| named(nodes, ".gitignore").is_some_and(|node| node.kind == NodeKind::File);
+    let folders: Vec<_> =
+        listed.iter().filter(|(_, nodes)| has_rules(nodes)).map(|(folder, _)| folder).collect();
+    let read = |folder: &&ProjectPath| Request::whole(folder.child(".gitignore"), LIMITS.file_bytes);
+    let requests: Vec<_> = folders.iter().map(read).collect();
+    for (folder, answer) in folders.into_iter().zip(host.answer(&requests).await) {
+        tree.add_ignore_rules(folder, &answer.bytes().unwrap_or_default());
+    }
+}
+
+impl Tree {
+    fn insert(&mut self, folder: ProjectPath, nodes: Vec<Node>) {
+        for node in nodes.iter().filter(|node| node.status != Status::Ignored) {
+            match node.kind {
+                NodeKind::Folder => {}
+                NodeKind::Repository => {
+                    self.omissions
+                        .push(Omission { path: folder.child(&node.name), cause: Gap::NestedRepository });
+                }
+                _ => self.path_count += 1,
+            }
+        }
+        self.folders.insert(folder, nodes);
+    }
+
+    fn leave_out(&mut self, folder: ProjectPath, cause: Gap) {
+        self.folders.insert(folder.clone(), Vec::new());
+        self.omissions.push(Omission { path: folder, cause });
+    }
+
+    /// Rules are tried on untracked names only, which in most folders means on none.
+    fn ignored_among(&self, folder: &ProjectPath, nodes: &[Node]) -> Vec<usize> {
+        let in_ignored_folder = std::cell::LazyCell::new(|| self.is_ignored(folder, true));
+        let is_ignored = |node: &Node| {
+            node.status == Status::Untracked
+                && (*in_ignored_folder
+                    || self.rule_ignores(&folder.child(&node.name), node.kind == NodeKind::Folder))
+        };
+        (0..nodes.len()).filter(|position| is_ignored(&nodes[*position])).collect()
+    }
+}

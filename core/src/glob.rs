@@ -1,0 +1,131 @@
+//! The agents' glob dialects. Matching itself is git's `wildmatch`.
+
+use gix_glob::pattern::Case;
+use gix_glob::wildmatch::Mode;
+
+use crate::limits::LIMITS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// Lines of an ignore file, in any letter case: a matched folder covers its files, `!` undoes.
+    IgnoreFile,
+    /// The whole path, so `*.ts` is the top folder only.
+    Anchored,
+    /// The whole path, or the name alone for a pattern without `/`.
+    NameOrPath,
+    /// At any depth, as if the pattern began with `**/`.
+    AnyDepth,
+}
+
+impl Dialect {
+    /// The pattern that makes `path` match, if one does.
+    pub fn matching<'a>(self, patterns: &'a [String], path: &str) -> Option<&'a String> {
+        if self == Self::IgnoreFile {
+            let folders = path.match_indices('/').map(|(end, _)| (&path[..end], true));
+            return folders.chain([(path, false)]).find_map(|(path, is_folder)| {
+                let hits = |pattern: &&String| ignore_line_matches(pattern, path, is_folder);
+                patterns.iter().rfind(hits).filter(|pattern| !pattern.starts_with('!'))
+            });
+        }
+        patterns.iter().find(|pattern| self.matches(pattern, path))
+    }
+
+    fn matches(self, pattern: &str, path: &str) -> bool {
+        expand_braces(pattern).iter().any(|pattern| {
+            let pattern = pattern.strip_prefix("./").unwrap_or(pattern);
+            match self {
+                Self::NameOrPath if !pattern.contains('/') => wildmatch(pattern, crate::path::split(path).1),
+                Self::AnyDepth => wildmatch(&format!("**/{pattern}"), path),
+                _ => wildmatch(pattern, path),
+            }
+        })
+    }
+}
+
+pub(crate) fn wildmatch(pattern: &str, path: &str) -> bool {
+    gix_glob::wildmatch(pattern.into(), path.into(), Mode::NO_MATCH_SLASH_LITERAL)
+}
+
+fn ignore_line_matches(line: &str, path: &str, is_folder: bool) -> bool {
+    let name_start = path.rfind('/').map(|slash| slash + 1);
+    let patterns = expand_braces(line);
+    patterns.iter().filter_map(|text| gix_glob::Pattern::from_bytes(text.as_bytes())).any(|glob| {
+        let mode = Mode::NO_MATCH_SLASH_LITERAL;
+        glob.matches_repo_relative_path(path.into(), name_start, Some(is_folder), Case::Fold, mode)
+    })
+}
+
+pub(crate) fn has_wildcard(pattern: &str) -> bool {
+    pattern.contains(['*', '?', '[', '{'])
+}
+
+/// The leading folders of a pattern that hold no wildcard.
+pub(crate) fn fixed_folder(pattern: &str) -> &str {
+    let end = pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len());
+    crate::path::split(&pattern[..end]).0
+}
+
+/// Splits at the commas that are outside braces.
+pub fn split_commas(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    text.split(move |c| {
+        match c {
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        c == ',' && depth == 0
+    })
+}
+
+/// Every pattern that the braces stand for. Past the limit there are none, so nothing matches.
+pub fn expand_braces(pattern: &str) -> Vec<String> {
+    let (mut open, mut done) = (vec![pattern.to_owned()], Vec::new());
+    // Each step copies a pattern, so deep nesting needs a bound of its own.
+    for _ in 0..LIMITS.brace_patterns * 2 {
+        let Some(pattern) = open.pop() else { return done };
+        let close = pattern.find('}');
+        match close.and_then(|close| Some((pattern[..close].rfind('{')?, close))) {
+            Some((start, close)) => {
+                let (head, tail) = (&pattern[..start], &pattern[close + 1..]);
+                let choices = pattern[start + 1..close].rsplit(',').take(LIMITS.brace_patterns + 1);
+                open.extend(choices.map(|choice| [head, choice, tail].concat()));
+            }
+            None => done.push(pattern),
+        }
+        if open.len() + done.len() > LIMITS.brace_patterns {
+            break;
+        }
+    }
+    Vec::new()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hit(dialect: Dialect, patterns: &[&str], path: &str) -> bool {
+        let patterns: Vec<String> = patterns.iter().map(|p| p.to_string()).collect();
+        dialect.matching(&patterns, path).is_some()
+    }
+
+    #[test]
+    fn a_bare_name_depends_on_the_dialect() {
+        assert!(!hit(Dialect::Anchored, &["*.ts"], "src/a.ts"));
+        assert!(hit(Dialect::NameOrPath, &["*.ts"], "src/a.ts"));
+        assert!(!hit(Dialect::NameOrPath, &["src/*.ts"], "web/src/a.ts"));
+        assert!(hit(Dialect::AnyDepth, &["src/*.{js,ts}"], "web/src/a.ts"));
+    }
+
+    #[test]
+    fn ignore_lines_cover_folders_and_negate() {
+        assert!(hit(Dialect::IgnoreFile, &["src"], "web/src/a.ts"));
+        assert!(!hit(Dialect::IgnoreFile, &["*.ts", "!*.test.ts"], "a.test.ts"));
+    }
+
+    #[test]
+    fn braces_past_the_limit_match_nothing() {
+        assert_eq!(expand_braces("{a,b}{c,d}"), ["ac", "ad", "bc", "bd"]);
+        assert!(expand_braces(&"{a,b}".repeat(30)).is_empty());
+    }
+}

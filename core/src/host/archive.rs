@@ -1,0 +1,111 @@
+//! A project in a zip. Only the files that are asked for are unpacked, and only into memory.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::memory::Listings;
+use super::{Answer, EntryKind, Host, HostInfo, Request};
+use crate::ProjectPath;
+use crate::limits::LIMITS;
+
+const LINK_TARGET_BYTES: u64 = 4096;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ZipError {
+    #[error("this zip cannot be read: {0}")]
+    Damaged(#[from] zip::result::ZipError),
+    #[error("this zip holds `{0}`, a name that points outside it")]
+    UnsafeName(String),
+    #[error("this zip holds more than {} paths", LIMITS.paths)]
+    TooManyPaths,
+}
+
+pub struct ZipHost {
+    info: HostInfo,
+    archive: RefCell<ZipArchive<Cursor<Vec<u8>>>>,
+    positions: BTreeMap<ProjectPath, usize>,
+    listings: Listings,
+    unpack_allowance: Cell<u64>,
+}
+
+impl ZipHost {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Result<Self, ZipError> {
+        let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+        if archive.len() > LIMITS.paths {
+            return Err(ZipError::TooManyPaths);
+        }
+        let mut members = Vec::new();
+        for position in 0..archive.len() {
+            let file = archive.by_index_raw(position)?;
+            let written = String::from_utf8_lossy(file.name_raw()).replace('\\', "/");
+            let path: ProjectPath = written.parse().map_err(|_| ZipError::UnsafeName(written))?;
+            let kind = match () {
+                () if file.is_dir() => EntryKind::Folder,
+                () if file.is_symlink() => EntryKind::Link,
+                () => EntryKind::File,
+            };
+            if !path.is_root() && !path.is_within("__MACOSX") {
+                members.push((path, kind, position));
+            }
+        }
+        let wrapper = wrapper_folder(&members).unwrap_or_default();
+        let (mut listings, mut positions) = (Listings::default(), BTreeMap::new());
+        for (path, kind, position) in members {
+            let path = ProjectPath::trusted(path.below(&wrapper).unwrap_or_default());
+            listings.add(&path, kind);
+            positions.insert(path, position);
+        }
+        // `git archive`, and so GitHub, writes the commit into the comment.
+        let revision = gix_hash::ObjectId::from_hex(archive.comment()).ok();
+        let name = if wrapper.is_empty() { name.trim_end_matches(".zip") } else { &wrapper };
+        let info = HostInfo {
+            name: name.into(),
+            is_checkout: true,
+            all_tracked: revision.is_some(),
+            revision: revision.map(|id| id.to_string()),
+            ..HostInfo::default()
+        };
+        let unpack_allowance = Cell::new(LIMITS.unpacked_bytes);
+        Ok(Self { info, archive: RefCell::new(archive), positions, listings, unpack_allowance })
+    }
+
+    fn unpack(&self, path: &ProjectPath, offset: u64, length: u64) -> Option<Vec<u8>> {
+        let mut archive = self.archive.borrow_mut();
+        let mut file = archive.by_index(*self.positions.get(path)?).ok()?;
+        let length = length.min(file.size().saturating_sub(offset));
+        self.unpack_allowance.set(self.unpack_allowance.get().checked_sub(offset + length)?);
+        io::copy(&mut file.by_ref().take(offset), &mut io::sink()).ok()?;
+        let mut bytes = Vec::new();
+        file.take(length).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+}
+
+/// The one folder that holds everything, unless it is an agent's own dot-folder.
+fn wrapper_folder(members: &[(ProjectPath, EntryKind, usize)]) -> Option<String> {
+    let top = members.first()?.0.parts().next()?;
+    let wraps = members.iter().all(|(path, kind, _)| {
+        path.below(top).is_some_and(|rest| !rest.is_empty() || *kind == EntryKind::Folder)
+    });
+    (wraps && !top.starts_with('.')).then(|| top.into())
+}
+
+impl Host for ZipHost {
+    fn info(&self) -> HostInfo {
+        self.info.clone()
+    }
+
+    async fn answer(&self, requests: &[Request]) -> Vec<Answer> {
+        let answer = |request: &Request| match request {
+            Request::List(folder) => Some(self.listings.answer(folder)),
+            Request::Read { path, offset, length } => self.unpack(path, *offset, *length).map(Answer::Bytes),
+            Request::Link(path) => self
+                .unpack(path, 0, LINK_TARGET_BYTES)
+                .map(|target| Answer::Target(String::from_utf8_lossy(&target).into())),
+        };
+        requests.iter().map(|request| answer(request).unwrap_or(Answer::Cannot)).collect()
+    }
+}

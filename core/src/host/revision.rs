@@ -1,0 +1,86 @@
+//! A project as one commit holds it, read from the git directory with no checkout.
+
+use std::cell::RefCell;
+
+use gix_hash::ObjectId;
+use gix_object::tree::EntryKind as GitKind;
+use gix_object::{CommitRefIter, TreeRefIter};
+use rustc_hash::FxHashMap;
+
+use super::{Answer, DirEntry, EntryKind, Host, HostInfo, Request};
+use crate::ProjectPath;
+use crate::git::GitDir;
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a commit that this repository holds")]
+pub struct RevisionError(pub String);
+
+pub struct RevisionHost<'a, H> {
+    git: GitDir<'a, H>,
+    info: HostInfo,
+    /// The object behind each path that has been listed so far.
+    objects: RefCell<FxHashMap<ProjectPath, ObjectId>>,
+}
+
+impl<'a, H: Host> RevisionHost<'a, H> {
+    /// Takes a branch, a tag, `HEAD` or a commit id, each with any `~N` and `^N` after it.
+    pub async fn open(checkout: &'a H, revision: &str) -> Result<Self, RevisionError> {
+        let git = GitDir::open(checkout).await;
+        let found = async {
+            let id = git.commit_named(revision).await?;
+            let commit = git.object(id).await?;
+            Some((id, CommitRefIter::from_bytes(&commit.data, id.kind()).tree_id().ok()?))
+        };
+        let (commit, tree) = found.await.ok_or_else(|| RevisionError(revision.into()))?;
+        let info = HostInfo {
+            is_checkout: true,
+            all_tracked: true,
+            revision: Some(commit.to_string()),
+            ..checkout.info()
+        };
+        let objects = RefCell::new([(ProjectPath::root(), tree)].into_iter().collect());
+        Ok(Self { git, info, objects })
+    }
+
+    async fn answer_one(&self, request: &Request) -> Option<Answer> {
+        let (Request::List(path) | Request::Link(path) | Request::Read { path, .. }) = request;
+        let id = *self.objects.borrow().get(path)?;
+        let object = self.git.object(id).await?;
+        Some(match request {
+            Request::List(_) => Answer::Entries(self.list(path, &object.data, id.kind())?),
+            Request::Link(_) => Answer::Target(String::from_utf8_lossy(&object.data).into()),
+            Request::Read { offset, length, .. } => Answer::range_of(&object.data, *offset, *length),
+        })
+    }
+
+    fn list(&self, folder: &ProjectPath, tree: &[u8], hash: gix_hash::Kind) -> Option<Vec<DirEntry>> {
+        let mut entries = Vec::new();
+        for entry in TreeRefIter::from_bytes(tree, hash) {
+            let entry = entry.ok()?;
+            let kind = match entry.mode.kind() {
+                GitKind::Tree => EntryKind::Folder,
+                GitKind::Link => EntryKind::Link,
+                GitKind::Blob | GitKind::BlobExecutable => EntryKind::File,
+                GitKind::Commit => continue,
+            };
+            let name = entry.filename.to_string();
+            self.objects.borrow_mut().insert(folder.child(&name), entry.oid.into());
+            entries.push(DirEntry { name, kind });
+        }
+        Some(entries)
+    }
+}
+
+impl<H: Host> Host for RevisionHost<'_, H> {
+    fn info(&self) -> HostInfo {
+        self.info.clone()
+    }
+
+    async fn answer(&self, requests: &[Request]) -> Vec<Answer> {
+        let mut answers = Vec::with_capacity(requests.len());
+        for request in requests {
+            answers.push(self.answer_one(request).await.unwrap_or(Answer::Cannot));
+        }
+        answers
+    }
+}

@@ -1,0 +1,137 @@
+//! Everything that adapters may know of a project. It holds no text, so a summary can carry it.
+
+mod lookup;
+mod source;
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+pub use lookup::{Found, Target};
+pub(crate) use source::implied_name;
+pub use source::{
+    CutMark, Encoding, Globs, Header, HeaderSyntax, Import, ImportTarget, Kind, Name, Part, Source, Syntax,
+    Unit,
+};
+
+use crate::{ProjectPath, is_default};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Inventory {
+    /// Whether the root is a git top level.
+    pub git: bool,
+    /// The folders that have instructions of their own, and the root. Sorted.
+    pub scopes: Vec<ProjectPath>,
+    /// Sorted by path.
+    pub sources: Vec<Source>,
+    /// The links on the way to any source, and those that lead nowhere. Sorted by path.
+    pub links: Vec<Link>,
+    /// Sorted by path.
+    pub omissions: Vec<Omission>,
+    #[serde(skip)]
+    index: OnceLock<lookup::Index>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Link {
+    pub path: ProjectPath,
+    pub target: LinkTarget,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub local: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum LinkTarget {
+    /// One hop. The path may pass through further links.
+    Inside(ProjectPath),
+    Broken(Gap),
+}
+
+/// Something that the audit did not read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Omission {
+    pub path: ProjectPath,
+    pub cause: Gap,
+}
+
+/// Why something was not read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Gap {
+    LinkLeavesRoot,
+    LinkDangles,
+    LinkLoops,
+    LinkUnreadable,
+    Unreadable,
+    UnreadableFolder,
+    UnreadableSettings,
+    NotAFile,
+    TooLarge,
+    TooManyPaths,
+    TooManySources,
+    TooMuchText,
+    NestedRepository,
+    Unsupported,
+}
+
+impl Gap {
+    /// Whether an agent may load something here that a better look could have shown.
+    pub fn withholds_verdict(self) -> bool {
+        !matches!(
+            self,
+            Self::LinkLeavesRoot | Self::LinkDangles | Self::LinkLoops | Self::NotAFile | Self::Unsupported
+        )
+    }
+
+    /// Whether it stands for a whole folder.
+    pub fn covers_folder(self) -> bool {
+        matches!(self, Self::UnreadableFolder | Self::NestedRepository | Self::TooManyPaths)
+    }
+}
+
+impl Inventory {
+    pub fn new(
+        git: bool,
+        mut scopes: Vec<ProjectPath>,
+        mut sources: Vec<Source>,
+        mut links: Vec<Link>,
+        mut omissions: Vec<Omission>,
+    ) -> Self {
+        scopes.push(ProjectPath::root());
+        scopes.sort();
+        scopes.dedup();
+        sources.sort_by(|a, b| a.path.cmp(&b.path));
+        links.sort_by(|a, b| a.path.cmp(&b.path));
+        omissions.sort();
+        omissions.dedup();
+        Self { git, scopes, sources, links, omissions, index: OnceLock::new() }
+    }
+
+    /// The nearest scope that holds `folder`.
+    pub fn scope_of(&self, folder: &ProjectPath) -> ProjectPath {
+        let mut lineage = folder.lineage().into_iter();
+        lineage.rfind(|folder| self.scopes.binary_search(folder).is_ok()).unwrap_or_default()
+    }
+
+    pub fn has_local(&self) -> bool {
+        self.local_paths().next().is_some()
+    }
+
+    /// The sources and links that a clean clone lacks.
+    pub fn local_paths(&self) -> impl Iterator<Item = &ProjectPath> {
+        let sources = self.sources.iter().filter(|source| source.local).map(|source| &source.path);
+        sources.chain(self.links.iter().filter(|link| link.local).map(|link| &link.path))
+    }
+}
+
+impl PartialEq for Inventory {
+    fn eq(&self, other: &Self) -> bool {
+        (self.git, &self.scopes, &self.sources) == (other.git, &other.scopes, &other.sources)
+            && (&self.links, &self.omissions) == (&other.links, &other.omissions)
+    }
+}

@@ -1,0 +1,297 @@
+//! What is known of one file. No field here can hold its text.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Digest, ProjectPath, is_default};
+
+/// A file that several agents read in several roles takes the first of them, in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Skill,
+    Subagent,
+    Command,
+    Rule,
+    #[default]
+    Instructions,
+    /// Code that makes instructions. Its text cannot be known without running it.
+    Module,
+    Memory,
+    Settings,
+    /// Reached only by an import or a setting.
+    Import,
+    /// In a rule library, and linked nowhere.
+    Library,
+    /// It looks like instructions, but no adapter reads it.
+    Unsupported,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Source {
+    /// Where the file really is: no part of it is a link.
+    pub path: ProjectPath,
+    pub kind: Kind,
+    pub sha256: Digest,
+    /// The checksum with LF line ends, where the file has CRLF.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lf_sha256: Option<Digest>,
+    /// In bytes.
+    pub size: u32,
+    pub tokens: u32,
+    /// The length in UTF-16 units, as JavaScript counts, where that is not `size`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub utf16: Option<u32>,
+    /// For memory, UTF-16 units of white space at the two ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub padding: u32,
+    /// Ignored by git, or a personal `*.local.*` file: absent from a clean clone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub local: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub encoding: Encoding,
+    /// Sources with the same number have the same text, white space at the ends aside.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub twin: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub header: Option<Header>,
+    /// The header as Cursor's line-by-line reader sees it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub line_header: Option<Header>,
+    /// Tokens in comments that stand as blocks of their own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comment_tokens: u32,
+    /// The largest part of the file that is blank, if one is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blank_as: Option<Part>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub imports: Vec<Import>,
+    /// The allow-listed keys of a settings file.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settings: BTreeMap<String, Vec<String>>,
+    /// Where agents' caps fall, for use without the text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cuts: Vec<CutMark>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf8WithBom,
+    /// UTF-16, a legacy code page or binary data. Agents read it as UTF-8 all the same.
+    NotUtf8,
+}
+
+/// How much of a file an agent sends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Whole,
+    /// Without the header.
+    Body,
+    /// Without the header and block comments.
+    Prose,
+}
+
+/// The allow-listed fields of a file's front matter.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Header {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub syntax: HeaderSyntax,
+    pub tokens: u32,
+    /// Globs by their key, such as `paths` or `applyTo`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub globs: BTreeMap<String, Globs>,
+    /// Switches by their key. A value that no agent knows is stored as `other`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub switches: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<Name>,
+    /// The description's length in characters, and in tokens.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum HeaderSyntax {
+    #[default]
+    Yaml,
+    /// YAML once its awkward values are quoted, as lenient readers do.
+    Repairable,
+    Broken,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub enum Globs {
+    Text(String),
+    List(Vec<String>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Name {
+    /// A checksum of the name, where it is not the one that the path implies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alias: Option<Digest>,
+    /// It breaks the Agent Skills rule: up to 64 lower-case letters, digits and inner hyphens.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub irregular: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub too_long: bool,
+}
+
+/// The ways in which agents spell an import.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Syntax {
+    /// `@path` in Markdown prose, with `#anchors` and escaped spaces.
+    AtProse,
+    /// `@name.ext` outside fences and code spans, also in brackets.
+    AtFile,
+    /// `@path` up to white space, outside backticks.
+    AtWord,
+    /// `@path` up to white space, outside all Markdown code.
+    AtWordInProse,
+    /// The same, without trailing punctuation.
+    AtSentence,
+    /// `@path` anywhere, code included.
+    AtAnywhere,
+    /// `{file:path}`
+    Braces,
+    /// `#[[file:path]]`
+    Hash,
+    /// `@[label](path)`
+    AtLink,
+    /// A Markdown link to another instructions file.
+    Link,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Import {
+    pub line: u32,
+    pub syntaxes: Vec<Syntax>,
+    pub target: ImportTarget,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ImportTarget {
+    /// Relative to the importing file. It leads to a file from at least one of that file's names.
+    Relative(String),
+    /// Written as an absolute path that is inside the root.
+    Absolute(ProjectPath),
+    Outside,
+    Missing,
+    /// More imports follow than the limit allows.
+    OverLimit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    Bytes,
+    /// UTF-16 units.
+    Characters,
+}
+
+/// What is left of a file when only `room` units of it fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct CutMark {
+    pub unit: Unit,
+    pub room: u32,
+    pub bytes: u32,
+    pub line: u32,
+    pub tokens: u32,
+}
+
+impl Source {
+    pub fn length(&self, unit: Unit) -> u32 {
+        match unit {
+            Unit::Bytes => self.size,
+            Unit::Characters => self.utf16.unwrap_or(self.size),
+        }
+    }
+
+    pub fn tokens_of(&self, part: Part) -> u32 {
+        let header = self.header.as_ref().map_or(0, |header| header.tokens);
+        self.tokens.saturating_sub(match part {
+            Part::Whole => 0,
+            Part::Body => header,
+            Part::Prose => header.saturating_add(self.comment_tokens),
+        })
+    }
+
+    pub fn is_blank(&self, part: Part) -> bool {
+        self.blank_as.is_some_and(|first| part >= first)
+    }
+
+    /// The checksum that line ends do not change.
+    pub fn content(&self) -> &Digest {
+        self.lf_sha256.as_ref().unwrap_or(&self.sha256)
+    }
+
+    pub fn setting(&self, key: &str) -> Option<&[String]> {
+        self.settings.get(key).map(Vec::as_slice)
+    }
+
+    /// The header, if a reader that tolerates `syntax` understands it.
+    pub fn header_up_to(&self, syntax: HeaderSyntax) -> Option<&Header> {
+        self.header.as_ref().filter(|header| header.syntax <= syntax)
+    }
+
+    /// The header as most agents read it.
+    pub fn lenient_header(&self) -> Option<&Header> {
+        self.header_up_to(HeaderSyntax::Repairable)
+    }
+}
+
+impl Header {
+    pub fn switch(&self, key: &str) -> Option<&str> {
+        self.switches.get(key).map(String::as_str)
+    }
+
+    pub fn is_on(&self, key: &str) -> bool {
+        self.switch(key) == Some("true")
+    }
+
+    /// The globs under a key, each value whole.
+    pub fn glob_list(&self, key: &str) -> Vec<String> {
+        match self.globs.get(key) {
+            Some(Globs::Text(text)) if !text.is_empty() => vec![text.clone()],
+            Some(Globs::List(list)) => list.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The globs under a key, with each value split at its commas.
+    pub fn comma_globs(&self, key: &str) -> Vec<String> {
+        let values = self.glob_list(key);
+        let parts = values.iter().flat_map(|value| crate::glob::split_commas(value));
+        parts.map(str::trim).filter(|part| !part.is_empty()).map(String::from).collect()
+    }
+}
+
+/// The name that a skill or subagent has when its header gives none.
+pub(crate) fn implied_name(path: &ProjectPath) -> &str {
+    match path.parts().rev().nth(1) {
+        Some(folder) if path.name().eq_ignore_ascii_case("SKILL.md") => folder,
+        _ => path.stem().trim_end_matches(".agent"),
+    }
+}

@@ -1,0 +1,58 @@
+//! The bounds on all work. Past one, the result is an omission or a refusal, never a hang.
+
+use serde::{Deserialize, Serialize};
+
+const MIB: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Limits {
+    /// Files and folders listed.
+    pub paths: usize,
+    /// Instruction files read.
+    pub sources: usize,
+    pub file_bytes: u64,
+    /// All instruction text together.
+    pub text_bytes: u64,
+    pub link_hops: usize,
+    pub import_depth: usize,
+    /// Imports taken from one file.
+    pub imports_per_file: usize,
+    /// Copies that imports may add to one chain.
+    pub imports_per_chain: usize,
+    /// Patterns that one glob's braces may expand to.
+    pub brace_patterns: usize,
+    pub header_bytes: usize,
+    pub header_depth: usize,
+    pub header_aliases: usize,
+    /// What is unpacked from a zip or from one git object, and the size of a git index.
+    pub unpacked_bytes: u64,
+    pub summary_bytes: u64,
+    /// A link's content, inflated.
+    pub link_bytes: u64,
+}
+
+pub const LIMITS: Limits = Limits {
+    paths: 4_000_000,
+    sources: 50_000,
+    file_bytes: 8 * MIB,
+    text_bytes: 256 * MIB,
+    link_hops: 40,
+    import_depth: 32,
+    imports_per_file: 1_000,
+    imports_per_chain: 10_000,
+    brace_patterns: 1_000,
+    header_bytes: 65_536,
+    header_depth: 32,
+    header_aliases: 100,
+    unpacked_bytes: 512 * MIB,
+    summary_bytes: 256 * MIB,
+    link_bytes: 16 * MIB,
+};
+
+impl Default for Limits {
+    fn default() -> Self {
+        LIMITS
+    }
+}

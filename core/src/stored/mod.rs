@@ -1,0 +1,72 @@
+//! What outlives a folder: summaries, links, and other tools' manifests.
+
+pub mod gigaloom;
+pub mod link;
+mod reach;
+mod summary;
+
+use serde_json::Value;
+
+pub use reach::{Reach, chains_digest};
+pub use summary::{FORMAT, Summary, VERSION};
+
+use crate::Audit;
+use crate::chain::Query;
+use crate::host::TreeManifest;
+use crate::limits::LIMITS;
+
+#[derive(Debug)]
+pub enum Opened {
+    /// A summary, or a link with the selection that it was made at.
+    Audit(Box<Audit>, Option<Query>),
+    /// Still to be scanned.
+    Tree(TreeManifest),
+    Foreign(Box<gigaloom::Manifest>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("this is larger than the {} MiB that a summary may be", LIMITS.summary_bytes >> 20)]
+    TooLarge,
+    #[error("this is neither a link nor valid JSON: {0}")]
+    NotJson(serde_json::Error),
+    #[error("this JSON is not an inforce summary, a file-tree manifest or a GigaLoom manifest")]
+    Unrelated,
+    #[error("this has format version {0}, and this inforce reads up to version {VERSION}: update inforce")]
+    Newer(u64),
+    #[error("this {what} is damaged: {cause}")]
+    Damaged { what: &'static str, cause: String },
+    #[error("this summary was altered after it was made: its content does not match its digest")]
+    Altered,
+    #[error("this link is cut off or damaged: copy all of it again")]
+    CutOff,
+    #[error("this link inflates past the limit of {} MiB", LIMITS.link_bytes >> 20)]
+    Inflates,
+}
+
+/// Opens a summary, a link, a file-tree manifest or one of GigaLoom's formats.
+pub fn open(bytes: &[u8]) -> Result<Opened, OpenError> {
+    if bytes.len() as u64 > LIMITS.summary_bytes {
+        return Err(OpenError::TooLarge);
+    }
+    // Windows shells save redirected output as UTF-16, which only a byte order mark announces.
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    if link::is_link(&text) {
+        let (audit, selection) = link::decode(&text)?;
+        return Ok(Opened::Audit(Box::new(audit), selection));
+    }
+    let value: Value = serde_json::from_str(&text).map_err(OpenError::NotJson)?;
+    if value["format"] == FORMAT {
+        Ok(Opened::Audit(Box::new(Summary::read(value)?.into_audit()), None))
+    } else if let Some(manifest) = gigaloom::read(&value)? {
+        Ok(Opened::Foreign(Box::new(manifest)))
+    } else if value["files"].is_object() {
+        serde_json::from_value(value).map(Opened::Tree).map_err(damaged("file-tree manifest"))
+    } else {
+        Err(OpenError::Unrelated)
+    }
+}
+
+fn damaged(what: &'static str) -> impl Fn(serde_json::Error) -> OpenError {
+    move |error| OpenError::Damaged { what, cause: error.to_string() }
+}

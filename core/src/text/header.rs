@@ -1,0 +1,193 @@
+//! YAML front matter, reduced to the fields that decide when a file loads.
+
+use serde_json::{Map, Value};
+
+use super::{tokens, utf16_length, without_bom};
+use crate::inventory::{Globs, Header, HeaderSyntax, Name, implied_name};
+use crate::limits::LIMITS;
+use crate::{Digest, ProjectPath};
+
+const GLOB_KEYS: &[&str] = &["paths", "applyTo", "globs", "glob", "fileMatchPattern"];
+const SWITCH_KEYS: &[&str] = &[
+    "alwaysApply",
+    "disable-model-invocation",
+    "disabled",
+    "enabled",
+    "excludeAgent",
+    "inclusion",
+    "invokable",
+    "mode",
+    "regex",
+    "trigger",
+    "type",
+];
+const SWITCH_VALUES: &[&str] = &[
+    "true",
+    "false",
+    "always",
+    "always_on",
+    "always_apply",
+    "agent",
+    "agent_requested",
+    "auto",
+    "cloud-agent",
+    "code-review",
+    "coding-agent",
+    "fileMatch",
+    "glob",
+    "manual",
+    "model_decision",
+    "primary",
+    "subagent",
+];
+/// Stands for a glob that reads like a sentence. It matches nothing, as the sentence would.
+const NOT_A_GLOB: &str = "(not a glob)";
+const NAME_LENGTH: usize = 64;
+
+/// The text between the `---` lines that open a file, and the rest.
+pub(crate) fn split(text: &str) -> (Option<&str>, &str) {
+    let text = without_bom(text);
+    let mut lines = text.split_inclusive('\n');
+    let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else {
+        return (None, text);
+    };
+    let mut end = opening.len();
+    for line in lines {
+        if line.trim_end() == "---" {
+            return (Some(&text[opening.len()..end]), &text[end + line.len()..]);
+        }
+        end += line.len();
+    }
+    (None, text)
+}
+
+pub(crate) fn yaml(text: &str) -> Option<Value> {
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_depth: LIMITS.header_depth,
+            max_aliases: LIMITS.header_aliases,
+            max_nodes: LIMITS.header_bytes,
+        },
+        strict_booleans: true,
+        with_snippet: false,
+    };
+    serde_saphyr::from_str_with_options(text, options).ok()
+}
+
+pub(crate) fn fields(front: &str) -> (HeaderSyntax, Map<String, Value>) {
+    let mapping = |text: &str| match yaml(text)? {
+        Value::Object(fields) => Some(fields),
+        Value::Null => Some(Map::new()),
+        _ => None,
+    };
+    let fits = front.len() <= LIMITS.header_bytes;
+    let strict = || Some((HeaderSyntax::Yaml, mapping(front)?));
+    let repaired = || Some((HeaderSyntax::Repairable, mapping(&quote_awkward_values(front))?));
+    fits.then(|| strict().or_else(repaired)).flatten().unwrap_or((HeaderSyntax::Broken, Map::new()))
+}
+
+pub(crate) fn read(front: &str, path: &ProjectPath) -> Header {
+    let (syntax, fields) = fields(front);
+    let present =
+        |keys: &'static [&str]| keys.iter().filter_map(|key| Some((key.to_string(), fields.get(*key)?)));
+    let text_of = |key: &str| match fields.get(key)? {
+        Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    };
+    Header {
+        syntax,
+        tokens: tokens::estimate(&format!("---\n{front}---\n")),
+        globs: present(GLOB_KEYS).filter_map(|(key, value)| Some((key, globs(value)?))).collect(),
+        switches: present(SWITCH_KEYS).map(|(key, value)| (key, switch(value))).collect(),
+        name: text_of("name").map(|name| describe_name(&name, path)),
+        description: text_of("description").map(|text| (utf16_length(&text), tokens::estimate(&text))),
+    }
+}
+
+/// What lenient readers do on a second try: quote each top-level value with YAML's punctuation.
+fn quote_awkward_values(front: &str) -> String {
+    let repair = |line: &str| {
+        let (key, value) = line.split_once(": ")?;
+        let value = value.trim();
+        let plain_key = key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
+        let quoted = ['"', '\''].iter().any(|quote| value.starts_with(*quote) && value.ends_with(*quote));
+        let block = matches!(value, "|" | ">" | "|-" | ">-" | "|+" | ">+");
+        let awkward = value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ");
+        (plain_key && awkward && !quoted && !block).then(|| format!("{key}: {}", Value::from(value)))
+    };
+    front.lines().map(|line| repair(line).unwrap_or_else(|| line.into()) + "\n").collect()
+}
+
+fn globs(value: &Value) -> Option<Globs> {
+    match value {
+        Value::String(text) => Some(Globs::Text(storable_glob(text))),
+        Value::Array(items) => {
+            Some(Globs::List(items.iter().filter_map(Value::as_str).map(storable_glob).collect()))
+        }
+        _ => None,
+    }
+}
+
+/// Globs go into summaries, so prose or a home path that ended up under a glob key must not.
+pub(super) fn storable_glob(text: &str) -> String {
+    let parts = crate::glob::split_commas(text).map(|part| {
+        let glob = part.trim();
+        let spaced_path = glob.contains(['/', '*']) && glob.split(' ').count() <= 3;
+        let prose = glob.contains('\n') || (glob.contains(' ') && !spaced_path);
+        let unclosed = glob.starts_with('[') && !glob.contains([']', '*', '/']);
+        let personal = ["/home/", "/Users/", "~/"].iter().any(|home| glob.starts_with(home));
+        if prose || unclosed || personal { NOT_A_GLOB } else { part }
+    });
+    parts.collect::<Vec<_>>().join(",")
+}
+
+fn switch(value: &Value) -> String {
+    match value {
+        Value::Bool(on) => on.to_string(),
+        Value::String(text) if SWITCH_VALUES.contains(&text.as_str()) => text.clone(),
+        Value::Array(items) => items.iter().map(switch).collect::<Vec<_>>().join(","),
+        _ => "other".into(),
+    }
+}
+
+fn describe_name(name: &str, path: &ProjectPath) -> Name {
+    let word =
+        |word: &str| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+    Name {
+        alias: (name != implied_name(path)).then(|| Digest::of(name).short()),
+        irregular: !name.split('-').all(word),
+        too_long: name.chars().count() > NAME_LENGTH,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn header(text: &str) -> Header {
+        read(split(text).0.unwrap(), &"a/SKILL.md".parse().unwrap())
+    }
+
+    #[test]
+    fn bom_and_crlf_read_like_a_clean_file() {
+        let clean = header("---\npaths: db/**\nname: a\n---\nx");
+        assert_eq!(header("\u{feff}---\r\npaths: db/**\r\nname: a\r\n---\r\nx"), clean);
+        assert_eq!(clean.comma_globs("paths"), ["db/**"]);
+    }
+
+    #[test]
+    fn a_bare_glob_or_colon_is_repairable() {
+        let read = header("---\npaths: **/*.{a,b}, c/**\ndescription: Use for: x\n---\n");
+        assert_eq!(read.syntax, HeaderSyntax::Repairable);
+        assert_eq!(read.comma_globs("paths"), ["**/*.{a,b}", "c/**"]);
+    }
+
+    #[test]
+    fn alias_bombs_and_deep_nesting_are_broken_headers() {
+        let bomb: String = (0..40).map(|n| format!("k{}:\n  &k{0} [*k{n}, *k{n}, *k{n}]\n", n + 1)).collect();
+        assert_eq!(header(&format!("---\nk0:\n  &k0 [x]\n{bomb}---\n")).syntax, HeaderSyntax::Broken);
+        let deep = format!("---\na:\n  {}{}\n---\n", "[".repeat(5000), "]".repeat(5000));
+        assert_eq!(header(&deep).syntax, HeaderSyntax::Broken);
+    }
+}

@@ -1,0 +1,49 @@
+//! Agents' settings files, reduced to the keys that their adapters declare.
+
+use serde_json::Value;
+
+use super::{header, tokens, without_bom};
+
+/// Chosen by the file's extension. JSON may have comments.
+pub(crate) fn parse(name: &str, text: &str) -> Option<Value> {
+    let text = without_bom(text);
+    match name.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("toml") => toml::from_str(text).ok(),
+        Some("yml" | "yaml") => header::yaml(text),
+        Some("json" | "jsonc") => jsonc_parser::parse_to_serde_value(text, &Default::default()).ok(),
+        _ => {
+            let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+            Some(serde_json::json!({ "lines": lines.collect::<Vec<_>>() }))
+        }
+    }
+}
+
+/// The values under a `/`-separated key, in which `*` stands for every member. Lists are flattened.
+pub(crate) fn values<'a>(document: &'a Value, key: &str) -> Option<Vec<&'a Value>> {
+    let mut found = vec![document];
+    for part in key.split('/') {
+        found = match part {
+            "*" => found
+                .iter()
+                .filter_map(|value| value.as_object())
+                .flat_map(|members| members.values())
+                .collect(),
+            name => found.iter().filter_map(|value| value.get(name)).collect(),
+        };
+    }
+    let flatten = |value: &'a Value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    (!found.is_empty()).then(|| found.into_iter().flat_map(flatten).collect())
+}
+
+/// A number or a switch as text. Anything else could be anyone's words.
+pub(crate) fn scalar(value: &Value) -> Option<String> {
+    (value.is_number() || value.is_boolean()).then(|| value.to_string())
+}
+
+pub(crate) fn token_count(value: &Value) -> Option<String> {
+    value.as_str().map(|text| tokens::estimate(text).to_string())
+}
+
+pub(crate) fn glob(value: &Value) -> Option<String> {
+    value.as_str().map(header::storable_glob)
+}

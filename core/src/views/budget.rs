@@ -1,0 +1,166 @@
+//! What a pipeline of agents and subagents costs. It counts instructions only.
+
+use serde::{Deserialize, Serialize};
+
+use crate::agents::{self, Adapter, UnknownAgent};
+use crate::chain::{Chain, Query, Reason, Sends, When};
+use crate::config::Budgets;
+use crate::inventory::{Kind, Part, implied_name};
+use crate::{Audit, ProjectPath};
+
+/// One step of a pipeline: an agent folder or a subagent, with the skills that it is sure to use.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stage {
+    pub name: String,
+    pub query: Query,
+    pub skills: Vec<String>,
+}
+
+/// In tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Cost {
+    /// Instructions and rules, which are always paid for.
+    pub rules: u64,
+    /// Skill and subagent listings, likewise.
+    pub listings: u64,
+    /// The bodies of the stage's named skills.
+    pub skills_used: u64,
+    /// The three together.
+    pub least: u64,
+    /// With every scoped rule and everything on request.
+    pub most: u64,
+}
+
+/// From the least to the most, in percent.
+pub type Share = (f64, f64);
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Budget {
+    pub stages: Vec<StageCost>,
+    pub total: Cost,
+    /// Of one run of the whole pipeline.
+    pub share_of_daily_limit: Option<Share>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StageCost {
+    pub stage: Stage,
+    pub cost: Cost,
+    /// Each stage has a window of its own.
+    pub share_of_window: Option<Share>,
+    /// Texts that inforce cannot see, and so does not count.
+    pub uncounted: usize,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BudgetError {
+    #[error(transparent)]
+    Agent(#[from] UnknownAgent),
+    #[error("`{name}` is neither a subagent nor an agent folder; there are: {known}")]
+    NoStage { name: String, known: String },
+    #[error("`{stage}` has no skill `{skill}`")]
+    NoSkill { stage: String, skill: String },
+}
+
+/// Every context that this agent can have: its start folders, and its subagents.
+pub fn contexts(audit: &Audit, adapter: &'static Adapter) -> Vec<Stage> {
+    let (mut stages, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+    for stop in audit.survey(adapter) {
+        let query = Query::new(adapter.id, &stop.scope);
+        let entries = &stop.started_here.entries;
+        if stop.scope.is_root() || entries.iter().any(|entry| entry.path.is_within(&stop.scope)) {
+            stages.push(Stage { name: stop.scope.to_string(), query: query.clone(), skills: Vec::new() });
+        }
+        for entry in
+            entries.iter().filter(|entry| entry.kind == Kind::Subagent && seen.insert(entry.path.clone()))
+        {
+            let query = Query { subagent: Some(entry.path.clone()), ..query.clone() };
+            stages.push(Stage { name: subagent_name(&entry.path).into(), query, skills: Vec::new() });
+        }
+    }
+    stages
+}
+
+fn subagent_name(path: &ProjectPath) -> &str {
+    let in_own_folder = path.stem().eq_ignore_ascii_case("agent");
+    path.parts().rev().nth(1).filter(|_| in_own_folder).unwrap_or(implied_name(path))
+}
+
+/// Reads `NAME` or `NAME+SKILL+SKILL`, where the name is a subagent, a folder or a folder's last part.
+pub fn stage(contexts: &[Stage], written: &str) -> Result<Stage, BudgetError> {
+    let mut parts = written.split('+').map(str::trim);
+    let name = parts.next().unwrap_or_default().trim_end_matches('/');
+    let by_name =
+        contexts.iter().find(|stage| stage.name == name || stage.query.subagent.as_deref() == Some(name));
+    let found = by_name.or_else(|| {
+        contexts.iter().find(|stage| stage.query.subagent.is_none() && stage.query.cwd.name() == name)
+    });
+    let known = || contexts.iter().take(40).map(|stage| stage.name.as_str()).collect::<Vec<_>>().join(", ");
+    let found = found.ok_or_else(|| BudgetError::NoStage { name: name.into(), known: known() })?;
+    Ok(Stage { skills: parts.map(String::from).collect(), ..found.clone() })
+}
+
+/// The skills that a stage can name.
+pub fn skills(chain: &Chain) -> impl Iterator<Item = (&str, u64)> {
+    let bodies = chain.at(When::Request).filter(|entry| matches!(entry.kind, Kind::Skill | Kind::Command));
+    bodies.map(|entry| (implied_name(&entry.path), entry.tokens.into()))
+}
+
+pub fn budget(audit: &Audit, stages: &[Stage], limits: &Budgets) -> Result<Budget, BudgetError> {
+    let share = |cost: Cost, of: Option<u64>| {
+        let percent = |tokens: u64| Some(tokens as f64 * 100.0 / of.filter(|of| *of > 0)? as f64);
+        percent(cost.least).zip(percent(cost.most))
+    };
+    let (mut costs, mut total) = (Vec::new(), Cost::default());
+    for stage in stages {
+        let chain = audit.lean_chain(agents::get(&stage.query.agent)?, &stage.query);
+        let cost = cost(audit, &chain, stage)?;
+        total = Cost {
+            rules: total.rules + cost.rules,
+            listings: total.listings + cost.listings,
+            skills_used: total.skills_used + cost.skills_used,
+            least: total.least + cost.least,
+            most: total.most + cost.most,
+        };
+        let uncounted = chain
+            .unknowns
+            .iter()
+            .filter(|unknown| !matches!(unknown, crate::chain::Unknown::NotEstablished { .. }))
+            .count();
+        costs.push(StageCost {
+            stage: stage.clone(),
+            cost,
+            share_of_window: share(cost, limits.context_window),
+            uncounted,
+        });
+    }
+    Ok(Budget { stages: costs, total, share_of_daily_limit: share(total, limits.daily_limit) })
+}
+
+fn cost(audit: &Audit, chain: &Chain, stage: &Stage) -> Result<Cost, BudgetError> {
+    let at_launch = |sends: Sends| {
+        chain
+            .at(When::Launch)
+            .filter(|entry| entry.sends == sends)
+            .map(|entry| u64::from(entry.tokens))
+            .sum::<u64>()
+    };
+    let used = stage.skills.iter().map(|skill| {
+        let tokens = skills(chain).find(|(name, _)| name == skill).map(|(_, tokens)| tokens);
+        tokens.ok_or_else(|| BudgetError::NoSkill { stage: stage.name.clone(), skill: skill.clone() })
+    });
+    let (rules, listings, skills_used) =
+        (at_launch(Sends::Body), at_launch(Sends::Listing), used.sum::<Result<u64, _>>()?);
+    // A subagent's prompt is paid for in its own context, not in its caller's.
+    let later = chain
+        .entries
+        .iter()
+        .filter(|entry| entry.when != When::Launch && entry.kind != Kind::Subagent)
+        .map(|entry| entry.tokens);
+    let waiting =
+        chain.skipped.iter().filter(|file| matches!(file.reasons[..], [Reason::AwaitsMatch { .. }]));
+    let waiting = waiting
+        .filter_map(|file| Some(audit.inventory.source(file.real_path.as_ref()?)?.tokens_of(Part::Body)));
+    let most = rules + listings + later.chain(waiting).map(u64::from).sum::<u64>();
+    Ok(Cost { rules, listings, skills_used, least: rules + listings + skills_used, most })
+}

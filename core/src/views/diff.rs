@@ -1,0 +1,186 @@
+//! Who gains or loses what between two audits.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use crate::agents::Adapter;
+use crate::chain::{Chain, Query, Reason, Sends, When};
+use crate::inventory::Source;
+use crate::{Audit, ProjectPath, parallel};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Diff {
+    pub chains: Vec<ChainDiff>,
+    /// The agents that one side was not scanned for.
+    pub unknown_agents: Vec<&'static str>,
+}
+
+/// The changes in one scope that a scope above it does not already show.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ChainDiff {
+    pub agent: &'static str,
+    pub scope: ProjectPath,
+    pub launch_tokens_before: u64,
+    pub launch_tokens_after: u64,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub path: ProjectPath,
+    pub when: When,
+    pub sends: Sends,
+    /// The change in tokens.
+    pub tokens: i64,
+    /// For a cut, its line.
+    pub line: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    Gained,
+    Lost,
+    Changed,
+    Reordered,
+    NewlyCut,
+    CutMoved,
+    NoLongerCut,
+}
+
+/// An entry, or a scoped rule that waits for its file.
+struct Item<'a> {
+    key: (ProjectPath, When, Sends, usize),
+    source: Option<&'a Source>,
+    tokens: i64,
+    /// `Some` if it is cut, with the line.
+    cut: Option<Option<u32>>,
+    is_ordered: bool,
+}
+
+/// The agents shown for either side.
+pub fn usual_agents(old: &Audit, new: &Audit) -> Vec<&'static Adapter> {
+    let shown = [old.agents_shown(), new.agents_shown()].concat();
+    crate::agents::ALL.iter().copied().filter(|adapter| shown.contains(adapter)).collect()
+}
+
+pub fn diff(old: &Audit, new: &Audit, agents: &[&'static Adapter]) -> Diff {
+    let is_known =
+        |adapter: &&Adapter| old.adapters.contains_key(adapter.id) && new.adapters.contains_key(adapter.id);
+    let (known, unknown): (Vec<_>, Vec<_>) = agents.iter().copied().partition(is_known);
+    let scopes: BTreeSet<_> = old.inventory.scopes.iter().chain(&new.inventory.scopes).cloned().collect();
+    let scopes: Vec<_> = scopes.into_iter().collect();
+    let chains = parallel::map(&known, 2, |adapter| diff_agent(old, new, adapter, &scopes));
+    Diff { chains: chains.concat(), unknown_agents: unknown.iter().map(|adapter| adapter.id).collect() }
+}
+
+fn diff_agent(old: &Audit, new: &Audit, adapter: &'static Adapter, scopes: &[ProjectPath]) -> Vec<ChainDiff> {
+    let mut shown: FxHashMap<ProjectPath, FxHashSet<Change>> = FxHashMap::default();
+    let mut diffs = Vec::new();
+    for (before, after) in old.survey_of(adapter, scopes).zip(new.survey_of(adapter, scopes)) {
+        let scope = before.scope.clone();
+        let mut changes = between(old, &before.started_here, new, &after.started_here);
+        if let (Some(before), Some(after)) = (&before.reached_from_root, &after.reached_from_root) {
+            let named: FxHashSet<_> =
+                changes.iter().map(|change| (change.path.clone(), change.kind)).collect();
+            let on_read = between(old, before, new, after).into_iter();
+            let is_own = |change: &Change| {
+                change.path.is_within(&scope) && !named.contains(&(change.path.clone(), change.kind))
+            };
+            changes.extend(on_read.filter(|change| change.when == When::Touch && is_own(change)));
+        }
+        let above: Vec<_> = scope.lineage().iter().filter_map(|folder| shown.get(folder)).collect();
+        changes.retain(|change| !above.iter().any(|shown| shown.contains(change)));
+        if !changes.is_empty() {
+            let launch = |audit: &Audit| {
+                audit.lean_chain(adapter, &Query::new(adapter.id, &scope)).tokens(When::Launch)
+            };
+            let (launch_tokens_before, launch_tokens_after) = (launch(old), launch(new));
+            shown.insert(scope.clone(), changes.iter().cloned().collect());
+            diffs.push(ChainDiff {
+                agent: adapter.id,
+                scope,
+                launch_tokens_before,
+                launch_tokens_after,
+                changes,
+            });
+        }
+    }
+    diffs
+}
+
+/// The changes between two chains, each with the audit that it comes from.
+pub fn between(old: &Audit, before: &Chain, new: &Audit, after: &Chain) -> Vec<Change> {
+    let (before, after) = (items(old, before), items(new, after));
+    let earlier: BTreeMap<_, _> =
+        before.iter().zip(0..).map(|(item, position)| (&item.key, (item, position))).collect();
+    let later: BTreeSet<_> = after.iter().map(|item| &item.key).collect();
+    let change = |kind, item: &Item<'_>, tokens| {
+        let (path, when, sends, _) = item.key.clone();
+        Change { kind, path, when, sends, tokens, line: item.cut.flatten() }
+    };
+    let lost = before.iter().filter(|item| !later.contains(&item.key));
+    let mut changes: Vec<_> = lost.map(|item| change(ChangeKind::Lost, item, -item.tokens)).collect();
+    let mut furthest = 0;
+    for item in &after {
+        let Some((was, position)) = earlier.get(&item.key) else {
+            changes.push(change(ChangeKind::Gained, item, item.tokens));
+            changes.extend(item.cut.map(|_| change(ChangeKind::NewlyCut, item, 0)));
+            continue;
+        };
+        let same_text = match (was.source, item.source) {
+            _ if item.key.2 == Sends::Listing => was.tokens == item.tokens,
+            (Some(was), Some(is)) => was.content().agrees_with(is.content()),
+            (was, is) => was.is_none() == is.is_none(),
+        };
+        let kind = match (was.cut, item.cut) {
+            (None, Some(_)) => Some(ChangeKind::NewlyCut),
+            (Some(_), None) => Some(ChangeKind::NoLongerCut),
+            (Some(was), Some(is)) if was != is => Some(ChangeKind::CutMoved),
+            _ if !same_text => Some(ChangeKind::Changed),
+            _ => None,
+        };
+        changes.extend(kind.map(|kind| change(kind, item, item.tokens - was.tokens)));
+        if item.is_ordered && was.is_ordered {
+            changes.extend((*position < furthest).then(|| change(ChangeKind::Reordered, item, 0)));
+            furthest = furthest.max(*position);
+        }
+    }
+    changes
+}
+
+fn items<'a>(audit: &'a Audit, chain: &Chain) -> Vec<Item<'a>> {
+    let source = |real: &Option<ProjectPath>| audit.inventory.source(real.as_ref()?);
+    let mut copies: FxHashMap<_, usize> = FxHashMap::default();
+    let sent = chain.entries.iter().map(|entry| {
+        let copy =
+            copies.entry((&entry.path, entry.when, entry.sends)).and_modify(|count| *count += 1).or_default();
+        Item {
+            key: (entry.path.clone(), entry.when, entry.sends, *copy),
+            source: source(&entry.real_path),
+            tokens: entry.tokens.into(),
+            cut: entry.cut.then(|| entry.cut_at.and_then(|cut| cut.line)),
+            is_ordered: entry.unordered_group.is_none()
+                && entry.sends == Sends::Body
+                && entry.when != When::Request,
+        }
+    });
+    let waiting =
+        chain.skipped.iter().filter(|file| matches!(file.reasons[..], [Reason::AwaitsMatch { .. }])).map(
+            |file| {
+                let source = source(&file.real_path);
+                let tokens = source.map_or(0, |source| source.tokens_of(crate::inventory::Part::Body)).into();
+                Item {
+                    key: (file.path.clone(), When::Touch, Sends::Body, 0),
+                    source,
+                    tokens,
+                    cut: None,
+                    is_ordered: false,
+                }
+            },
+        );
+    sent.chain(waiting).collect()
+}

@@ -1,0 +1,156 @@
+//! Holds an earlier audit against the tree as it is now.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::diff::{self, ChainDiff, ChangeKind};
+use crate::agents::Adapter;
+use crate::discovery::{Options, Scan};
+use crate::host::Host;
+use crate::inventory::{Kind, LinkTarget, Source};
+use crate::stored::chains_digest;
+use crate::{Audit, ProjectPath};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Recheck {
+    /// Every other source is current.
+    pub stale: BTreeMap<ProjectPath, Cause>,
+    /// The agents whose adapter has changed and now gives another chain.
+    pub revised_agents: Vec<String>,
+    /// The chains that all this alters.
+    #[serde(skip_deserializing)]
+    pub chains: Vec<ChainDiff>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Edited,
+    Added,
+    Removed,
+    Retargeted,
+    SettingChanged,
+    /// Its text is the same, but an agent's cap now falls elsewhere in it.
+    CutMoved,
+    /// A local file that changes a chain, and that the summary leaves out.
+    Local,
+    /// It could not be read, so nobody knows.
+    Unread,
+}
+
+impl Recheck {
+    pub fn is_current(&self) -> bool {
+        self.stale.is_empty() && self.revised_agents.is_empty()
+    }
+
+    /// Why this name, or a link on the way to it, is stale.
+    pub fn cause(&self, audit: &Audit, path: &ProjectPath) -> Option<Cause> {
+        let (real, links) = audit.inventory.trace(path);
+        let passed = links.iter().map(|link| &link.path);
+        std::iter::once(path)
+            .chain(passed)
+            .chain(real.as_ref().ok())
+            .find_map(|path| self.stale.get(path).copied())
+    }
+}
+
+/// Audits the scanned tree as `old` was audited, and compares. With `mind_local`, a local file
+/// that `old` leaves out is stale too, if it changes a chain.
+pub async fn verify(old: &Audit, scan: &mut Scan, host: &impl Host, mind_local: bool) -> Recheck {
+    let agents = Some(old.adapters.keys().cloned().collect());
+    let assume = old.config.stated.clone();
+    let options = Options { local: old.local, findings: false, agents, assume, windows: false };
+    let now = scan.audit(host, &options).await;
+    let mut recheck = compare(old, &now);
+    if mind_local && !old.local {
+        let working = scan.audit(host, &Options { local: true, ..options }).await;
+        if working.inventory.has_local() {
+            let chains = diff::diff(&now, &working, &diff::usual_agents(&now, &working)).chains;
+            let local = working.inventory.local_paths().filter(|_| !chains.is_empty());
+            recheck.stale.extend(local.map(|path| (path.clone(), Cause::Local)));
+            recheck.chains.extend(chains);
+        }
+    }
+    recheck
+}
+
+/// For two audits made with the same options.
+pub fn compare(old: &Audit, now: &Audit) -> Recheck {
+    let revised = |adapter: &&Adapter| {
+        old.adapters.get(adapter.id).is_some_and(|stamp| stamp.revision != adapter.revision)
+    };
+    let differs = |adapter: &&'static Adapter| old.adapters[adapter.id].chains != chains_digest(now, adapter);
+    let revised: Vec<_> = now.scanned_adapters().filter(revised).collect();
+    let revised_agents = revised.iter().copied().filter(differs).map(|adapter| adapter.id.into()).collect();
+    let mut stale = stale_paths(old, now);
+    let same_sizes = old.inventory.sources.iter().map(|source| source.size).eq(now
+        .inventory
+        .sources
+        .iter()
+        .map(|source| source.size));
+    if stale.is_empty() && same_sizes {
+        return Recheck { stale, revised_agents, chains: Vec::new() };
+    }
+    let chains = diff::diff(old, now, &diff::usual_agents(old, now)).chains;
+    if stale.is_empty() {
+        // Only line ends differ, and they can alter a chain only through a cap.
+        let changes = chains
+            .iter()
+            .flat_map(|chain| &chain.changes)
+            .filter(|change| change.kind != ChangeKind::Changed);
+        stale.extend(changes.map(|change| (change.path.clone(), Cause::CutMoved)));
+    } else if !revised.is_empty() && chains.is_empty() {
+        // A new adapter may look at more or fewer files, to no effect.
+        stale.retain(|_, cause| !matches!(cause, Cause::Added | Cause::Removed));
+    }
+    Recheck { stale, revised_agents, chains }
+}
+
+fn stale_paths(old: &Audit, now: &Audit) -> BTreeMap<ProjectPath, Cause> {
+    let (before, after) = (&old.inventory, &now.inventory);
+    let mut stale = BTreeMap::new();
+    let counts = |source: &&Source| source.kind < Kind::Library;
+    for source in before.sources.iter().filter(counts) {
+        let cause = match after.source(&source.path).filter(counts) {
+            _ if source.kind == Kind::Settings => {
+                let settings = after.source(&source.path).map(|source| &source.settings);
+                (settings != Some(&source.settings)).then_some(Cause::SettingChanged)
+            }
+            None => Some(Cause::Removed),
+            Some(current) => (!current.content().agrees_with(source.content())).then_some(Cause::Edited),
+        };
+        stale.extend(cause.map(|cause| (source.path.clone(), cause)));
+    }
+    for source in after
+        .sources
+        .iter()
+        .filter(counts)
+        .filter(|source| before.source(&source.path).filter(counts).is_none())
+    {
+        stale.insert(
+            source.path.clone(),
+            if source.kind == Kind::Settings { Cause::SettingChanged } else { Cause::Added },
+        );
+    }
+    let target = |audit: &Audit, path: &ProjectPath| -> Option<LinkTarget> {
+        Some(audit.inventory.link(path)?.target.clone())
+    };
+    for path in before.links.iter().chain(&after.links).map(|link| &link.path) {
+        let cause = match (target(old, path), target(now, path)) {
+            (was, is) if was == is => continue,
+            (None, _) if before.source(path).is_none() => Cause::Added,
+            (_, None) if after.source(path).is_none() => Cause::Removed,
+            _ => Cause::Retargeted,
+        };
+        stale.insert(path.clone(), cause);
+    }
+    let unread = after.omissions.iter().filter(|omission| {
+        omission.cause.withholds_verdict() && omission.cause != crate::inventory::Gap::NestedRepository
+    });
+    stale.extend(unread.map(|omission| (omission.path.clone(), Cause::Unread)));
+    if old.config.assume != now.config.assume {
+        stale.insert(ProjectPath::trusted(crate::config::FILE_NAME), Cause::SettingChanged);
+    }
+    stale
+}
