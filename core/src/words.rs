@@ -208,6 +208,7 @@ sentences! { Cause:
     Cause::SettingChanged => ("setting changed"),
     Cause::CutMoved => ("line ends moved a cut"),
     Cause::Local => ("local file, not in the summary"),
+    Cause::Declared => ("its manifest calls it stale"),
     Cause::Unread => ("could not be checked"),
 }
 

@@ -23,6 +23,8 @@ pub(super) struct Files {
     pub tree: Tree,
     pub index: Option<Index>,
     pub absolute_root: Option<String>,
+    /// Folders that a user asked about, by the names given.
+    pub entered: Vec<ProjectPath>,
     contents: FxHashMap<ProjectPath, Content>,
     content_bytes: u64,
     link_texts: FxHashMap<ProjectPath, Option<String>>,

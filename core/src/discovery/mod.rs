@@ -11,7 +11,7 @@ mod walk;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use candidate::{MISSING, OUTSIDE};
-use files::{Files, View};
+use files::{End, Files, View};
 pub use tree::{Node, NodeKind, Status, Tree};
 
 use crate::agents::{self, Adapter};
@@ -19,7 +19,7 @@ use crate::audit::{Audit, HostNote, Provenance, Texts};
 use crate::config::{self, Assumptions, Config};
 use crate::git::GitDir;
 use crate::host::{Host, HostInfo, LinkView, Request, ask};
-use crate::inventory::{Inventory, Kind};
+use crate::inventory::{Gap, Inventory, Kind};
 use crate::{ProjectPath, findings};
 
 /// Which audit to make of a scanned project.
@@ -110,6 +110,25 @@ impl Scan {
 
     fn walker(&self) -> walk::Walker<'_> {
         walk::Walker::new(&self.info, self.files.index.as_ref(), self.links_are_flattened)
+    }
+
+    /// Makes later audits look on the way to `folder`, even where that is ignored or linked.
+    /// Returns where the folder really is, if it is one.
+    pub async fn enter(&mut self, host: &impl Host, folder: &ProjectPath) -> Option<ProjectPath> {
+        let view = View { local: true, flatten_links: false };
+        let resolved = self
+            .files
+            .settle(host, |files| files.resolve(&folder.child("-"), view).and(files.resolve(folder, view)))
+            .await;
+        self.files.entered.push(folder.clone());
+        match resolved.end {
+            End::Folder(real) => {
+                self.files.entered.push(real.clone());
+                Some(real)
+            }
+            End::Gap(_, Gap::NestedRepository) => Some(folder.clone()),
+            _ => None,
+        }
     }
 
     pub fn tree(&self) -> &Tree {

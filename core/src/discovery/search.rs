@@ -103,7 +103,15 @@ impl<'a> Search<'a> {
         let longest = by_first_name.keys().map(String::len).max().unwrap_or(0);
         let mut folded = String::new();
         let mut hits = Vec::new();
-        for (base, nodes) in files.tree.folders() {
+        let entered: BTreeSet<_> = files.entered.iter().flat_map(ProjectPath::lineage).collect();
+        let ignored = entered
+            .iter()
+            .filter_map(|folder| Some((folder, files.tree.ignored_folders.get(folder)?.as_slice())));
+        for resolved in files.entered.iter().filter_map(|folder| files.resolve(folder, self.view).ok()) {
+            let sound = resolved.links.into_iter().filter(|_| matches!(resolved.end, End::Folder(_)));
+            self.catch.links.extend(sound.map(|link| (link.path.clone(), link)));
+        }
+        for (base, nodes) in files.tree.folders().chain(ignored) {
             for node in nodes.iter().filter(|node| node.name.len() <= longest) {
                 folded.clone_from(&node.name);
                 folded.make_ascii_lowercase();

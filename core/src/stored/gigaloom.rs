@@ -109,7 +109,10 @@ pub(super) fn read(document: &Value) -> Result<Option<Manifest>, OpenError> {
         Some(Value::Array(items)) => items.iter().collect(),
         Some(item @ Value::Object(_)) => vec![item],
         _ => {
-            return Err(OpenError::Damaged { what: "GigaLoom manifest", cause: "it lists no sources".into() });
+            return Err(OpenError::Damaged {
+                what: "GigaLoom manifest",
+                cause: "it lists no sources".into(),
+            });
         }
     };
     let context = context.unwrap_or(&Value::Null);

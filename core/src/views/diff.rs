@@ -184,3 +184,20 @@ fn items<'a>(audit: &'a Audit, chain: &Chain) -> Vec<Item<'a>> {
         );
     sent.chain(waiting).collect()
 }
+
+/// The files and tokens that approving external includes would add, if the chain waits for that.
+pub fn gained_by_approval(audit: &Audit, query: &Query, chain: &Chain) -> Option<(usize, u64)> {
+    chain
+        .skipped
+        .iter()
+        .flat_map(|file| &file.reasons)
+        .find(|reason| matches!(reason, Reason::NeedsApproval { .. }))?;
+    let mut approved = query.clone();
+    approved.assume.external_includes = true;
+    let approved = audit.lean_chain(crate::agents::get(chain.agent).ok()?, &approved);
+    let cost = |chain: &Chain| chain.tokens(When::Launch) + chain.tokens(When::Touch);
+    Some((
+        approved.entries.len().saturating_sub(chain.entries.len()),
+        cost(&approved).saturating_sub(cost(chain)),
+    ))
+}

@@ -35,6 +35,8 @@ pub enum Cause {
     CutMoved,
     /// A local file that changes a chain, and that the summary leaves out.
     Local,
+    /// Its manifest says so.
+    Declared,
     /// It could not be read, so nobody knows.
     Unread,
 }
@@ -105,6 +107,25 @@ pub fn compare(old: &Audit, now: &Audit) -> Recheck {
         stale.retain(|_, cause| !matches!(cause, Cause::Added | Cause::Removed));
     }
     Recheck { stale, revised_agents, chains }
+}
+
+/// Holds the checksums in a GigaLoom manifest against the tree. What it calls stale stays stale.
+pub fn compare_foreign(manifest: &crate::stored::gigaloom::Manifest, now: &Audit) -> Recheck {
+    let stale = manifest.sources.iter().filter_map(|listed| {
+        let path: ProjectPath = listed.path.parse().ok()?;
+        let cause = match (now.inventory.source(&path), listed.sha256.as_deref()) {
+            _ if listed.is_stale() => Cause::Declared,
+            (Some(source), Some(sha256))
+                if [&source.sha256, source.content()].iter().any(|digest| digest.as_str() == sha256) =>
+            {
+                return None;
+            }
+            (Some(_), Some(_)) => Cause::Edited,
+            _ => Cause::Unread,
+        };
+        Some((path, cause))
+    });
+    Recheck { stale: stale.collect(), ..Recheck::default() }
 }
 
 fn stale_paths(old: &Audit, now: &Audit) -> BTreeMap<ProjectPath, Cause> {

@@ -1,0 +1,166 @@
+//! `inforce diff`
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use inforce_core::discovery::Options;
+use inforce_core::host::RevisionHost;
+use inforce_core::views::diff::{self, ChainDiff, Change, ChangeKind, Diff};
+use inforce_core::words::{self, number, signed, visible};
+use inforce_core::{Audit, agents, stored};
+use pollster::block_on;
+
+use crate::Outcome;
+use crate::args::{DocumentFormat, Stated};
+use crate::disk::Disk;
+use crate::output::{self, BAD, Cell, DIM, GOOD, PLAIN, Page, WARN, cell, figure};
+use crate::project::{self, Project, Subject};
+
+const NO_CHANGE: &str = "No agent gains or loses anything.";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A summary, link, folder or git revision
+    old: String,
+    /// The same
+    new: String,
+    /// The repository that revisions are in [default: the current folder]
+    #[arg(long, short = 'C', value_name = "DIR")]
+    repo: Option<PathBuf>,
+    /// Only these agents [default: those shown for either side]
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    agent: Vec<String>,
+    /// Include a folder's ignored and personal files
+    #[arg(long)]
+    local: bool,
+    /// Exit with 1 if anything changed
+    #[arg(long)]
+    exit_code: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: DocumentFormat,
+    #[command(flatten)]
+    stated: Stated,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Outcome> {
+    let named = args.agent.iter().map(|id| agents::get(id)).collect::<Result<Vec<_>, _>>()?;
+    let (old, new) = (side(args, &args.old)?, side(args, &args.new)?);
+    let diff = diff::diff(&old, &new, &if named.is_empty() { diff::usual_agents(&old, &new) } else { named });
+    match args.format {
+        DocumentFormat::Json => output::json(&diff)?,
+        DocumentFormat::Markdown => output::raw(markdown(&diff).as_bytes())?,
+        DocumentFormat::Text => {
+            let mut page = Page::default();
+            describe_chains(&mut page, &diff.chains);
+            if diff.chains.is_empty() {
+                page.line(GOOD, NO_CHANGE);
+            }
+            diff.unknown_agents.iter().for_each(|id| page.line(WARN, unknown(id)));
+            page.print()?;
+        }
+    }
+    Ok(Outcome::failed_if(args.exit_code && !diff.chains.is_empty()))
+}
+
+fn side(args: &Args, name: &str) -> anyhow::Result<Audit> {
+    let options = Options {
+        local: args.local,
+        findings: false,
+        assume: args.stated.assumptions(),
+        ..Options::default()
+    };
+    let path = Path::new(name);
+    let mut project = match () {
+        () if path.is_dir() => Project::from_folder(path)?,
+        () if path.exists() || name == "-" || stored::link::is_link(name) => Project::from_file(path)?,
+        () => {
+            let (disk, _) = Disk::around(args.repo.as_deref().unwrap_or(Path::new(".")))?;
+            let host = block_on(RevisionHost::open(&disk, name))
+                .with_context(|| format!("there is no file or folder `{name}`"))?;
+            return Ok(block_on(project::scan(&host)?.audit(&host, &options)));
+        }
+    };
+    // A summary is compared as it was made.
+    let local = options.local || matches!(project.subject, Subject::Stored(_));
+    project.audit(&Options { local, ..options })
+}
+
+fn unknown(id: &str) -> String {
+    format!("{}: unknown, as one side was scanned without it.", agents::name_of(id))
+}
+
+fn cost(chain: &ChainDiff) -> String {
+    let (before, after) = (chain.launch_tokens_before, chain.launch_tokens_after);
+    match before == after {
+        true => format!("{} tokens at launch, as before", number(after)),
+        false => format!(
+            "{} → {} tokens at launch ({})",
+            number(before),
+            number(after),
+            signed(after as i64 - before as i64)
+        ),
+    }
+}
+
+pub fn describe_chains(page: &mut Page, chains: &[ChainDiff]) {
+    for chain in chains {
+        page.heading(
+            format_args!("{}, in {}", agents::name_of(chain.agent), words::folder(&chain.scope)),
+            cost(chain),
+        );
+        page.table(&rows(&chain.changes));
+    }
+}
+
+pub fn rows(changes: &[Change]) -> Vec<Vec<Cell>> {
+    let row = |change: &Change| {
+        let style = match change.kind {
+            ChangeKind::Gained | ChangeKind::NoLongerCut => GOOD,
+            ChangeKind::Lost | ChangeKind::NewlyCut => BAD,
+            ChangeKind::Changed | ChangeKind::Reordered | ChangeKind::CutMoved => WARN,
+        };
+        vec![
+            cell(style, change.kind),
+            cell(PLAIN, &change.path),
+            figure(PLAIN, signed(change.tokens)),
+            cell(DIM, words::change_detail(change)),
+        ]
+    };
+    changes.iter().map(row).collect()
+}
+
+fn markdown(diff: &Diff) -> String {
+    let mut text = String::from("### Instructions in force\n");
+    for chain in &diff.chains {
+        let (agent, scope) = (agents::name_of(chain.agent), code(&chain.scope.to_string()));
+        let _ = write!(
+            text,
+            "\n**{agent}**, in {scope}: {}\n\n| Change | File | When | Tokens |\n|---|---|---|--:|\n",
+            cost(chain)
+        );
+        for change in &chain.changes {
+            let _ = writeln!(
+                text,
+                "| {} | {} | {} | {} |",
+                change.kind,
+                code(&change.path),
+                words::change_detail(change),
+                signed(change.tokens)
+            );
+        }
+    }
+    let closing = diff
+        .chains
+        .is_empty()
+        .then(|| NO_CHANGE.into())
+        .into_iter()
+        .chain(diff.unknown_agents.iter().map(|id| unknown(id)));
+    closing.fold(text, |text, line| format!("{text}\n{line}\n"))
+}
+
+/// A code span that the text cannot end, in a table cell that it cannot leave.
+fn code(text: &str) -> String {
+    let spelt = visible(text).replace('`', "<U+0060>").replace('|', "<U+007C>").replace("##[", "##<U+005B>");
+    format!("`{spelt}`")
+}
