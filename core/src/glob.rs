@@ -11,7 +11,9 @@ pub enum Dialect {
     IgnoreFile,
     /// The whole path, so `*.ts` is the top folder only.
     Anchored,
-    /// The whole path, or the name alone for a pattern without `/`.
+    /// The same, as picomatch has it: `!glob` is everything else, and `@(a|b)` is a choice.
+    Picomatch,
+    /// The whole path, or the name alone for a pattern without `/`. `!glob` is everything else.
     NameOrPath,
     /// At any depth, as if the pattern began with `**/`.
     AnyDepth,
@@ -31,6 +33,17 @@ impl Dialect {
     }
 
     fn matches(self, pattern: &str, path: &str) -> bool {
+        if let Some(opposite) =
+            pattern.strip_prefix('!').filter(|_| matches!(self, Self::Picomatch | Self::NameOrPath))
+        {
+            return !self.matches(opposite.trim_start_matches('!'), path);
+        }
+        if self == Self::Picomatch {
+            let choices = pattern
+                .contains("@(")
+                .then(|| pattern.replace("@(", "{").replace('|', ",").replace(')', "}"));
+            return Self::Anchored.matches(&literal_bang(choices.as_deref().unwrap_or(pattern)), path);
+        }
         expand_braces(pattern).iter().any(|pattern| {
             let pattern = pattern.strip_prefix("./").unwrap_or(pattern);
             match self {
@@ -55,6 +68,11 @@ fn ignore_line_matches(line: &str, path: &str, is_folder: bool) -> bool {
     })
 }
 
+/// JavaScript matchers hand `[!x]` to a regular expression, in which it does not negate.
+pub(crate) fn literal_bang(pattern: &str) -> String {
+    pattern.replace("[!", "[\\!")
+}
+
 pub(crate) fn has_wildcard(pattern: &str) -> bool {
     pattern.contains(['*', '?', '[', '{'])
 }
@@ -76,6 +94,11 @@ pub fn split_commas(text: &str) -> impl Iterator<Item = &str> {
         }
         c == ',' && depth == 0
     })
+}
+
+/// The globs in one comma-separated value.
+pub fn comma_separated(text: &str) -> Vec<String> {
+    split_commas(text).map(str::trim).filter(|part| !part.is_empty()).map(String::from).collect()
 }
 
 /// Every pattern that the braces stand for. Past the limit there are none, so nothing matches.

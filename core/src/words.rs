@@ -144,7 +144,7 @@ sentences! { Reason:
     Reason::Unread { cause } => ("{cause}"),
     Reason::WrongCase => ("its name has the wrong letter case"),
     Reason::WrongExtension => ("the agent does not take files with this ending here"),
-    Reason::TooDeep => ("the agent does not look in this subfolder"),
+    Reason::TooDeep => ("the agent does not look at this depth of the folder"),
     Reason::Header { fault } => ("{fault}"),
     Reason::AgentRule { rule } => ("{rule}"),
     Reason::NotImported => ("nothing that the agent loads here imports it"),
@@ -177,6 +177,7 @@ sentences! { Gap:
     Gap::TooManySources => ("the scan stopped at its limit of {} sources", number(LIMITS.sources as u64)),
     Gap::TooMuchText => ("the scan had reached its limit of {} MiB of text", LIMITS.text_bytes >> 20),
     Gap::NestedRepository => ("a repository of its own; audit it separately"),
+    Gap::EnteredRepository => ("a repository of its own, read only on the way to this folder"),
     Gap::Unsupported => ("it looks like instructions, but no agent that inforce knows reads it"),
 }
 

@@ -41,11 +41,7 @@ fn load(l: &mut Loader<'_>) {
     l.send_all(&DELIVERY, cwd, &[GUIDELINES]);
     l.unordered(|l| l.rules(&Rules::new(DELIVERY, by_type, Dialect::Anchored), cwd, &RULES));
     l.meter_since(mark, "Guidelines and rules", RULE_CHARACTERS, Unit::Characters, Effect::Shortens);
-    l.list(
-        &Listing { strict_names: true, longest_description: Some(1_024), ..Listing::SKILLS },
-        from_ref(cwd),
-        &SKILLS,
-    );
+    l.list(&Listing { longest_description: Some(1_024), ..Listing::STRICT_SKILLS }, from_ref(cwd), &SKILLS);
     l.list(&Listing::UNNAMED_SUBAGENTS, from_ref(cwd), &SUBAGENTS);
     l.after_read();
     nearest_first(l.below_start()).iter().for_each(|folder| l.send_all(&DELIVERY, folder, &NAMES));

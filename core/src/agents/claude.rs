@@ -1,6 +1,8 @@
 //! Claude Code.
 
 use super::prelude::*;
+use crate::glob::literal_bang;
+use crate::text::settings::ABOVE_ROOT;
 
 pub(super) static ADAPTER: Adapter = Adapter {
     id: "claude",
@@ -24,25 +26,45 @@ const SHARED: [Place; 2] = [memory("CLAUDE.md"), memory(".claude/CLAUDE.md")];
 const PERSONAL: Place = memory("CLAUDE.local.md");
 const FALLBACKS: [Place; 2] = [memory("AGENTS.md"), memory(".claude/AGENTS.md")];
 const RULES: Place = Place::rules(".claude/rules", MD).deep().importing(Syntax::AtProse);
-const SKILLS: Place = Place::skills(".claude/skills");
+const SKILLS: Place = Place::skills(".claude/skills").in_subfolders();
 const COMMANDS: Place = Place::rules(".claude/commands", MD).deep().of(Kind::Command);
 const SUBAGENTS: Place = Place::subagents(".claude/agents").deep();
-const EXCLUDES: &[Key] = &[Key::new("claudeMdExcludes", Role::Globs)];
-const SETTINGS: [Place; 2] = [
-    Place::settings(".claude/settings.json", EXCLUDES),
-    Place::settings(".claude/settings.local.json", EXCLUDES),
-];
+const EXCLUDES: &str = "claudeMdExcludes";
+const SKILL_OVERRIDES: &str = "skillOverrides";
+const KEYS: &[Key] = &[Key::new(EXCLUDES, Role::AbsoluteGlobs), Key::new(SKILL_OVERRIDES, Role::Names)];
+const LOCAL_SETTINGS: Place = Place::settings(".claude/settings.local.json", KEYS).without_comments();
+const SETTINGS: [Place; 2] =
+    [Place::settings(".claude/settings.json", KEYS).without_comments(), LOCAL_SETTINGS];
+/// A file with any other extension is not imported.
+const IMPORTABLE: &str = "adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp cs css csv cts \
+    cxx dart diff edn ejs elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx ini \
+    jade java js json jsx kt kts latex less lhs lock log lua make makefile md mjs ml mli mts org patch php pl pm properties \
+    proto ps1 pug py pyi pyw r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml \
+    yml zsh";
 
-const MEMORY: Delivery = Delivery { part: Part::Prose, ..Delivery::whole("memory loader") }
-    .dropping(Repeats::SameFile)
-    .with(Imports {
-        from_real_folder: true,
-        absolute: true,
-        leaves_root: true,
-        ..Imports::new(Syntax::AtProse, 4, ImportRepeats::OncePerChain)
-    });
+const MEMORY: Delivery =
+    Delivery { part: Part::Prose, skips_file_read: true, ..Delivery::whole("memory loader") }
+        .dropping(Repeats::SameFile)
+        .with(Imports {
+            real_folder_from: 0,
+            absolute: true,
+            leaves_root: true,
+            ..Imports::new(Syntax::AtProse, 4, ImportRepeats::OncePerChain)
+        });
 const RULE: Delivery = Delivery { injector: "rule loader", ..MEMORY };
-const SKILL: Listing = Listing { honours_manual: true, unique_names: false, ..Listing::ANY_SKILL };
+const SKILL: Listing = Listing {
+    reads: HeaderSyntax::Tabs,
+    honours_manual: true,
+    identity: Identity::Path,
+    switched_off_by: Some((&SETTINGS, SKILL_OVERRIDES)),
+    offer: |l, file, folder| {
+        let globs = file.source().map(paths).unwrap_or_default();
+        Offer::scoped_by(globs, |globs| {
+            l.file_from(folder).and_then(|path| first_match(globs, path)).is_some()
+        })
+    },
+    ..Listing::ANY_SKILL
+};
 const LARGEST_FILE: u32 = 4 << 20;
 /// About 1% of a 200,000-token window.
 const LISTING_CHARACTERS: u64 = 8_000;
@@ -50,8 +72,10 @@ const LONGEST_DESCRIPTION: u32 = 1_536;
 
 fn load(l: &mut Loader<'_>) {
     let cwd = l.cwd;
-    let settings = SETTINGS.iter().filter_map(|place| l.settings(cwd, place)).collect();
-    let session = Session { cwd, approved: l.assume.external_includes, settings };
+    let upward = nearest_first(l.ancestors_to_git_top());
+    let mut settings: Vec<_> = SETTINGS.iter().filter_map(|place| l.settings(cwd, place)).collect();
+    settings.extend(upward.last().and_then(|top| l.settings(top, &LOCAL_SETTINGS)));
+    let session = Session { cwd, project: l.project_name(), approved: l.assume.external_includes, settings };
     let ancestors = l.ancestors();
     let hides_fallbacks = ancestors.iter().find_map(|folder| session.own_file(l, folder));
     for folder in &ancestors {
@@ -60,9 +84,9 @@ fn load(l: &mut Loader<'_>) {
         session.memory(l, folder, &[PERSONAL]);
         session.fallbacks(l, folder, hides_fallbacks.as_ref());
     }
-    let upward = nearest_first(ancestors.clone());
-    l.list(&SKILL, &upward, &[SKILLS, COMMANDS]);
-    l.list(&Listing::SUBAGENTS, &upward, &[SUBAGENTS]);
+    l.list(&SKILL, &upward, &[SKILLS]);
+    l.list(&SKILL, &upward, &[COMMANDS]);
+    l.list(&Listing { reads: SKILL.reads, ..Listing::SUBAGENTS }, &upward, &[SUBAGENTS]);
     l.meter_skill_listing(LISTING_CHARACTERS, LONGEST_DESCRIPTION);
 
     l.after_read();
@@ -70,20 +94,22 @@ fn load(l: &mut Loader<'_>) {
     for folder in &nested {
         session.memory(l, folder, &SHARED);
         session.memory(l, folder, &[PERSONAL]);
-        session.rules(l, folder, false);
-        session.rules(l, folder, true);
-        let hidden_by = hides_fallbacks.clone().or_else(|| session.own_file(l, folder));
-        session.fallbacks(l, folder, hidden_by.as_ref());
+        l.unordered(|l| [false, true].into_iter().for_each(|scoped| session.rules(l, folder, scoped)));
     }
     if l.file_from(cwd).is_some() {
         ancestors.iter().for_each(|folder| session.rules(l, folder, true));
     }
-    l.list(&SKILL, &nested, &[SKILLS]);
+    for folder in &nested {
+        let hidden_by = hides_fallbacks.clone().or_else(|| session.own_file(l, folder));
+        session.fallbacks(l, folder, hidden_by.as_ref());
+    }
+    l.list(&Listing { identity: Identity::Nothing, ..SKILL }, &nested, &[SKILLS]);
     l.drop_over(0, LARGEST_FILE, Unit::Bytes);
 }
 
 struct Session<'a> {
     cwd: &'a ProjectPath,
+    project: &'a str,
     approved: bool,
     settings: Vec<&'a Source>,
 }
@@ -150,7 +176,18 @@ impl<'a> Session<'a> {
             Why::Unconditional if self.is_linked_from_outside(file) => Some((None, None)),
             _ => None,
         };
-        self.exclusion(file).or(unapproved.map(|(by, line)| Reason::NeedsApproval { by, line }))
+        let extension =
+            file.path.name().strip_prefix(file.path.stem()).and_then(|rest| rest.strip_prefix('.'));
+        let is_text = || {
+            extension.is_none_or(|extension| {
+                IMPORTABLE.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
+            })
+        };
+        let unreadable =
+            (matches!(why, Why::Imported { .. }) && !is_text()).then_some(Reason::WrongExtension);
+        self.exclusion(file)
+            .or(unreadable)
+            .or(unapproved.map(|(by, line)| Reason::NeedsApproval { by, line }))
     }
 
     fn is_outside(&self, file: &Found<'_>) -> bool {
@@ -161,12 +198,22 @@ impl<'a> Session<'a> {
         self.is_outside(file) && file.real_path() != Some(&file.path)
     }
 
-    /// The patterns are tried on absolute paths, so a relative one never matches.
+    /// The patterns are tried on absolute paths, so a relative one never matches. One that matches
+    /// a folder covers what is in it.
     fn exclusion(&self, file: &Found<'_>) -> Option<Reason> {
         let excludes = |settings: &&&Source| {
-            let globs = settings.setting(EXCLUDES[0].name).unwrap_or_default();
+            let globs = settings.setting(EXCLUDES).unwrap_or_default();
             let mut names = std::iter::once(&file.path).chain(file.real_path());
-            names.any(|name| Dialect::Anchored.matching(globs, &format!("/?/?/{name}")).is_some())
+            let (files, folders): (Vec<_>, Vec<_>) =
+                globs.iter().cloned().partition(|glob| glob.starts_with('!'));
+            let absolute = |path: &ProjectPath| format!("{ABOVE_ROOT}/{}/{path}", self.project);
+            let hit = |globs: &[String], path: &ProjectPath| {
+                Dialect::Picomatch.matching(globs, &absolute(path)).is_some()
+            };
+            !globs.is_empty()
+                && names.any(|name| {
+                    hit(&files, name) || name.lineage()[1..].iter().any(|path| hit(&folders, path))
+                })
         };
         self.settings.iter().find(excludes).map(|settings| Reason::Excluded { by: settings.path.clone() })
     }
@@ -184,7 +231,7 @@ fn without_tail(glob: &str) -> &str {
 }
 
 fn first_match(globs: &[String], path: &str) -> Option<String> {
-    let lines: Vec<String> = globs.iter().map(|glob| without_tail(glob).into()).collect();
+    let lines: Vec<String> = globs.iter().map(|glob| literal_bang(without_tail(glob))).collect();
     let line = Dialect::IgnoreFile.matching(&lines, path)?;
-    globs.iter().find(|glob| without_tail(glob) == line).cloned()
+    globs.iter().zip(&lines).find(|(_, candidate)| *candidate == line).map(|(glob, _)| glob.clone())
 }

@@ -16,21 +16,36 @@ pub(super) static ADAPTER: Adapter = Adapter {
 };
 
 const TEXT: &[&str] = &[".md", ".markdown", ".txt"];
-const FILES: [Place; 2] = [Place::file("AGENTS.md"), Place::file(".clinerules")];
-const FOLDERS: [Place; 2] =
-    [Place::rules(".clinerules", TEXT).in_any_case(), Place::rules(".cline/rules", TEXT).in_any_case()];
-const SKILLS: [Place; 4] = [
-    Place::skills(".agents/skills"),
-    Place::skills(".claude/skills"),
-    Place::skills(".cline/skills"),
-    Place::skills(".clinerules/skills"),
+const FILES: [Place; 2] = [
+    Place::file("AGENTS.md").sorted_by_name(default_name),
+    Place::file(".clinerules").sorted_by_name(default_name),
 ];
+const FOLDERS: [Place; 2] = [rules(".clinerules"), rules(".cline/rules")];
+const SKILLS: [Place; 4] = [
+    skills(".agents/skills"),
+    skills(".claude/skills"),
+    skills(".cline/skills"),
+    skills(".clinerules/skills"),
+];
+
+const fn rules(path: &'static str) -> Place {
+    Place::rules(path, TEXT).in_any_case().sorted_by_name(default_name)
+}
+
+const fn skills(path: &'static str) -> Place {
+    Place::skills(path).following(Follow::Folders)
+}
 
 const RULE: Rules = Rules::new(Delivery::body("rules"), activation, Dialect::Anchored);
 const SKILL: Listing = Listing {
     reads: HeaderSyntax::Yaml,
+    drops_invalid: true,
     shows_description: false,
-    unique_names: false,
+    offer: |_, file, _| match file.source().map(activation) {
+        Some(Activation::Dropped(reason)) => Offer::Refused(reason),
+        _ => Offer::Listed,
+    },
+    identity: Identity::Nothing,
     ..Listing::ANY_SKILL
 };
 
@@ -40,20 +55,21 @@ fn load(l: &mut Loader<'_>) {
     files.extend(FOLDERS.iter().flat_map(|place| l.files(cwd, place)));
     // Of two rules with one name, the later replaces the earlier.
     files.reverse();
-    files.sort_by_cached_key(|file| collate::key(&rule_name(file), l.assume.locale.as_deref()));
-    for twins in files.chunk_by(|a, b| rule_name(a) == rule_name(b)) {
+    let locale = l.assume.locale.clone();
+    let key = |file: &Found<'_>| {
+        let by_path = || collate::key(&default_name(&file.path), locale.as_deref());
+        file.source().and_then(|source| source.rank).ok_or_else(by_path)
+    };
+    files.sort_by_cached_key(key);
+    for twins in files.chunk_by(|a, b| key(a) == key(b)) {
         l.rule(&RULE, &twins[0], cwd);
         twins[1..].iter().for_each(|file| l.skip(file, Reason::SameName { as_path: twins[0].path.clone() }));
     }
     l.list(&SKILL, &l.ancestors_in_git()[..1], &SKILLS);
 }
 
-fn rule_name(file: &Found<'_>) -> String {
-    if file.path.name() == "AGENTS.md" {
-        "workspace agents.md".into()
-    } else {
-        file.path.stem().to_lowercase()
-    }
+fn default_name(path: &ProjectPath) -> String {
+    if path.name() == "AGENTS.md" { "workspace agents.md".into() } else { path.stem().to_lowercase() }
 }
 
 fn activation(source: &Source) -> Activation {

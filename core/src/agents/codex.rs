@@ -9,47 +9,89 @@ pub(super) static ADAPTER: Adapter = Adapter {
     evidence: Evidence::Observed,
     note: "Assumes a trusted project: without trust its config is ignored, and if marked untrusted nothing is sent.",
     own: &["AGENTS.md", "AGENTS.override.md", ".codex/"],
-    looks_for: &[&NAMES, &SKILLS, &[CONFIG]],
+    looks_for: &[&NAMES, &SKILLS, &POLICIES, &[CONFIG]],
     load,
     ..Adapter::BASE
 };
 
 const NAMES: [Place; 2] = [Place::file("AGENTS.override.md"), Place::file("AGENTS.md")];
-const SKILLS: [Place; 2] = [Place::skills(".agents/skills").deep(), Place::skills(".codex/skills").deep()];
+const SKILLS: [Place; 2] = [skills(".agents/skills"), skills(".codex/skills")];
+const POLICIES: [Place; 2] = [policies(".agents/skills"), policies(".codex/skills")];
+const POLICY: Place = Place::file("agents/openai.yaml");
+const IMPLICIT: &[Key] = &[Key::new("policy/allow_implicit_invocation", Role::Scalar)];
+const BASE_PROMPT: &str = "model_instructions_file";
 const FALLBACKS: &str = "project_doc_fallback_filenames";
 const CAP: &str = "project_doc_max_bytes";
 const CONFIG: Place = Place::settings(
     ".codex/config.toml",
-    &[Key::new(FALLBACKS, Role::FilesAnywhere(None)), Key::new(CAP, Role::Scalar)],
+    &[
+        Key::new(FALLBACKS, Role::FilesAnywhere(None)),
+        Key::new(CAP, Role::Scalar),
+        Key::new(BASE_PROMPT, Role::Files(".codex")),
+    ],
 );
 const DEFAULT_CAP: u32 = 32_768;
 
 const DOCS: Delivery = Delivery::whole("project docs");
 const SKILL: Listing = Listing {
     needs_name: false,
+    rejects_name: |name| name.too_long,
+    offer,
     tolerates_bom: false,
     shows_description: false,
-    unique_names: false,
+    identity: Identity::Nothing,
     ..Listing::SKILLS
 };
+
+const fn skills(path: &'static str) -> Place {
+    Place::skills(path).down_to(7).without_hidden().following(Follow::Folders)
+}
+
+const fn policies(path: &'static str) -> Place {
+    Place::rules(path, &["/agents/openai.yaml"]).deep().of(Kind::Settings).with_keys(IMPLICIT)
+}
+
+fn offer<'a>(l: &mut Loader<'a>, skill: &Found<'a>, _: &ProjectPath) -> Offer {
+    match l.settings(&skill.path.parent(), &POLICY).and_then(|policy| policy.setting(IMPLICIT[0].name)) {
+        Some(allowed) if allowed == ["false"] => Offer::ManualOnly,
+        _ => Offer::Listed,
+    }
+}
 
 fn load(l: &mut Loader<'_>) {
     let folders = l.ancestors_in_git();
     let configs: Vec<_> = folders.iter().filter_map(|folder| l.settings(folder, &CONFIG)).collect();
     let nearest = |key: &str| configs.iter().rfind(|config| config.setting(key).is_some());
     let cap = nearest(CAP).and_then(|config| config.setting(CAP)?.first()?.parse::<u64>().ok());
-    let fallbacks = nearest(FALLBACKS).map(|config| l.paths_in(config, FALLBACKS)).unwrap_or_default();
+    let mut fallbacks = nearest(FALLBACKS).map(|config| l.paths_in(config, FALLBACKS)).unwrap_or_default();
+    fallbacks.retain(|name| !name.contains('/'));
+    if let Some(config) = nearest(BASE_PROMPT) {
+        for written in l.paths_in(config, BASE_PROMPT) {
+            for file in l.matching(&config.path.parent().parent(), written) {
+                l.send(
+                    &Delivery::whole("base instructions"),
+                    &file,
+                    Why::Configured { by: config.path.clone() },
+                );
+            }
+        }
+    }
+    let mark = l.mark();
+    let trips = folders.iter().any(|folder| NAMES.iter().any(|name| l.loops(folder, name)));
     for folder in &folders {
         let mut files = l.find_all(folder, &NAMES);
         let why = if files.is_empty() { Why::Fallback } else { Why::Named };
         files.extend(fallbacks.iter().filter_map(|name| l.open(&folder.join(name)?, false)));
         // Even a blank file wins its folder.
-        if let Some(file) = l.first_of(files) {
-            l.send(&DOCS, &file, why);
+        match l.first_of(files) {
+            Some(file) if trips => {
+                l.skip(&file, Reason::AgentRule { rule: "a link that loops makes it drop every project doc" })
+            }
+            first => first.iter().for_each(|file| l.send(&DOCS, file, why.clone())),
         }
     }
     l.cap_together(
-        0,
+        mark,
         "Project docs",
         cap.map_or(DEFAULT_CAP, |cap| cap.try_into().unwrap_or(u32::MAX)),
         Unit::Bytes,

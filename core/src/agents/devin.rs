@@ -45,7 +45,11 @@ fn load(l: &mut Loader<'_>) {
     let config = l.settings(cwd, &CONFIG);
     l.unordered(|l| folder_rules(l, cwd, config));
     l.list(&Listing::ANY_SKILL, from_ref(cwd), &[SKILLS]);
-    l.list(&Listing { unique_names: false, ..Listing::UNNAMED_SUBAGENTS }, from_ref(cwd), &[SUBAGENTS]);
+    l.list(
+        &Listing { identity: Identity::Nothing, ..Listing::UNNAMED_SUBAGENTS },
+        from_ref(cwd),
+        &[SUBAGENTS],
+    );
     l.after_read();
     l.unordered(|l| l.below_start().iter().for_each(|folder| folder_rules(l, folder, config)));
     l.not_established("order, the glob dialect, links, and whether equal files are sent once");

@@ -53,7 +53,7 @@ pub(super) const PACKAGE: Place =
 const MODULES: &[&str] = &[".ts", ".cts", ".mts", ".js", ".cjs", ".mjs"];
 
 const STATIC: Delivery = Delivery::whole("static block");
-const SKILL: Listing = Listing { unique_names: false, ..Listing::ANY_SKILL };
+const SKILL: Listing = Listing { identity: Identity::Nothing, ..Listing::ANY_SKILL };
 
 const fn module(path: &'static str) -> Place {
     Place::file(path).of(Kind::Module)
@@ -153,7 +153,7 @@ pub(super) fn listings(l: &mut Loader<'_>, folder: &ProjectPath) {
         for file in l.inventory.files_below(folder) {
             let inner = file.path.below(folder).unwrap_or_default();
             match (slot(inner), inner.split('/').count()) {
-                (Some(_), _) if inner.starts_with("skills/") => l.list_file(&SKILL, &file),
+                (Some(_), _) if inner.starts_with("skills/") => l.list_file(&SKILL, &file, folder),
                 (Some(Kind::Subagent), 2 | 3) => l.list_module("subagent listing", &file),
                 (Some(_), _) if inner.starts_with("subagents/") => {
                     l.skip(

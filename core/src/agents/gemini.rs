@@ -23,32 +23,45 @@ pub(super) static ADAPTER: Adapter = Adapter {
 const CONTEXT: Place = Place::file("GEMINI.md").importing(Syntax::AtWord);
 const NAMES: &str = "context/fileName";
 const FLAT_KEY: &str = "contextFileName";
+pub(super) const IMPORT_FORMAT: Key = Key::new("context/importFormat", Role::Word(&["flat"]));
+pub(super) const DISABLED_SKILLS: Key = Key::new("skills/disabled", Role::Names);
 const SETTINGS: Place = Place::settings(
     ".gemini/settings.json",
-    &[Key::new(NAMES, Role::FilesAnywhere(Some(Syntax::AtWord))), Key::new(FLAT_KEY, Role::Present(&[]))],
+    &[
+        Key::new(NAMES, Role::FilesAnywhere(Some(Syntax::AtWord))),
+        Key::new(FLAT_KEY, Role::Present(&[])),
+        IMPORT_FORMAT,
+        DISABLED_SKILLS,
+    ],
 );
-const SKILLS: [Place; 2] = [Place::skills(".agents/skills"), Place::skills(".gemini/skills")];
+const SKILLS: [Place; 2] =
+    [Place::skills(".agents/skills").without_hidden(), Place::skills(".gemini/skills").without_hidden()];
 
-const MEMORY: Delivery = Delivery::whole("context files")
-    .dropping(Repeats::SameFile)
-    .with(Imports { absolute: true, ..Imports::new(Syntax::AtWord, 5, ImportRepeats::Always) });
+const SKILL: Listing = Listing {
+    reads: HeaderSyntax::Broken,
+    switched_off_by: Some((&[SETTINGS], DISABLED_SKILLS.name)),
+    ..Listing::SKILLS
+};
 const TOOL_RESULT_CHARACTERS: u32 = 65_536;
 
 fn load(l: &mut Loader<'_>) {
     let cwd = l.cwd;
-    let names = l.settings(cwd, &SETTINGS).map(|settings| l.paths_in(settings, NAMES)).unwrap_or_default();
+    let settings = l.settings(cwd, &SETTINGS);
+    let memory = context_files(Syntax::AtWord, settings);
+    let names = settings.map(|settings| l.paths_in(settings, NAMES)).unwrap_or_default();
     let mut files: Vec<_> =
         l.ancestors_in_git().iter().flat_map(|folder| files_in(l, folder, &names)).collect();
     // Sorted as whole paths, so `Apps/GEMINI.md` comes before the root's file.
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    l.send_named(&MEMORY, files);
-    l.list(&Listing::SKILLS, from_ref(cwd), &SKILLS);
+    l.send_named(&memory, files);
+    l.list(&SKILL, from_ref(cwd), &SKILLS);
 
     l.after_read();
+    l.resolve_links_to_file();
     let mark = l.mark();
     for folder in l.below_start() {
         let files = files_in(l, &folder, &names);
-        l.send_named(&Delivery { injector: "tool result", ..MEMORY }, files);
+        l.send_named(&Delivery { injector: "tool result", ..memory }, files);
     }
     l.cap_together(mark, "Tool result", TOOL_RESULT_CHARACTERS, Unit::Characters);
 }
@@ -58,4 +71,15 @@ fn files_in<'a>(l: &mut Loader<'a>, folder: &ProjectPath, names: &[&str]) -> Vec
     let mut files: Vec<_> = names.iter().filter_map(|name| l.open(&folder.join(name)?, false)).collect();
     files.extend(l.find(folder, &CONTEXT));
     files
+}
+
+/// Imports are inlined at each mention, or, in the flat format, sent once and last first.
+pub(super) fn context_files(syntax: Syntax, settings: Option<&Source>) -> Delivery {
+    let is_flat = settings
+        .and_then(|settings| settings.setting(IMPORT_FORMAT.name))
+        .is_some_and(|format| format == ["flat"]);
+    let repeats = if is_flat { ImportRepeats::OncePerTopFile } else { ImportRepeats::Always };
+    let imports =
+        Imports { absolute: true, confined: true, reversed: is_flat, ..Imports::new(syntax, 5, repeats) };
+    Delivery::whole("context files").dropping(Repeats::SameFile).with(imports)
 }

@@ -19,7 +19,7 @@ const PRESET_PROMPTS: &str = "presets/*/prompt";
 const PRESET_FILES: &str = "presets/*/prompt_file";
 const PRESET_KEYS: &[Key] = &[
     Key::new(PRESET_PROMPTS, Role::Text),
-    Key::new(PRESET_FILES, Role::Files),
+    Key::new(PRESET_FILES, Role::Files("")),
     Key::new("presets/*/memory_selectors", Role::Present(&[])),
     Key::new("presets/*/context_selectors", Role::Present(&[])),
 ];
@@ -28,7 +28,7 @@ const INSTRUCTIONS: &str = "instructions";
 const PROMPT_FILES: &str = "prompt_files";
 const PROFILE_KEYS: &[Key] = &[
     Key::new(INSTRUCTIONS, Role::Text),
-    Key::new(PROMPT_FILES, Role::Files),
+    Key::new(PROMPT_FILES, Role::Files("")),
     Key::new("skills", Role::Present(&[])),
     Key::new("memory_selectors", Role::Present(&[])),
     Key::new("context_selectors", Role::Present(&[])),

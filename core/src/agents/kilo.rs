@@ -31,11 +31,12 @@ const fn rules(path: &'static str) -> Place {
 
 const NAMES: [Place; 3] = [guide("AGENTS.md"), guide("CLAUDE.md"), guide("CONTEXT.md")];
 const KEYS: &[Key] = &[Key::new(INSTRUCTIONS, Role::FilesAnywhere(Some(Syntax::Braces)))];
-const CONFIGS: [Place; 6] = [
+const CONFIGS: [Place; 7] = [
     Place::settings("kilo.json", KEYS),
     Place::settings("kilo.jsonc", KEYS),
     Place::settings("opencode.json", KEYS),
     Place::settings("opencode.jsonc", KEYS),
+    Place::settings(".kilocode/kilo.json", KEYS),
     Place::settings(".kilo/kilo.json", KEYS),
     Place::settings(".kilo/kilo.jsonc", KEYS),
 ];
@@ -59,18 +60,32 @@ const SKILLS: [Place; 5] = [
     Place::skills(".kilo/skills").deep(),
     Place::skills(".kilo/skill").deep(),
     Place::skills(".kilocode/skills").deep(),
-    Place::skills(".claude/skills").deep(),
     Place::skills(".agents/skills").deep(),
+    Place::skills(".claude/skills").deep(),
 ];
 const SUBAGENTS: [Place; 2] =
     [Place::subagents(".kilo/agents").deep(), Place::subagents(".kilo/agent").deep()];
 
-const DELIVERY: Delivery = Delivery { leaves_root: false, ..Delivery::whole("instruction loader") }
-    .with(Imports::new(Syntax::Braces, 1, ImportRepeats::Always));
+const DELIVERY: Delivery = Delivery { leaves_root: false, refusal, ..opencode::DELIVERY }.with(Imports::new(
+    Syntax::Braces,
+    1,
+    ImportRepeats::Always,
+));
+
+const SKILL: Listing = Listing {
+    offer: |_, file, _| file.source().and_then(refusal).map_or(Offer::Listed, Offer::Refused),
+    ..opencode::SKILL
+};
+
+fn refusal(source: &Source) -> Option<Reason> {
+    source.env_token.then_some(Reason::AgentRule {
+        rule: "an `{env:NAME}` token in a project file makes the agent read it as empty",
+    })
+}
 
 fn load(l: &mut Loader<'_>) {
     let (cwd, upward) = (l.cwd, nearest_first(l.ancestors_in_git()));
-    opencode::at_launch(l, &DELIVERY, &upward, &NAMES, &CONFIGS);
+    opencode::named_files(l, &DELIVERY, &upward, &NAMES);
     for (position, pair) in RULES.chunks(2).enumerate() {
         let (new, old) = (l.files(cwd, &pair[0]), l.files(cwd, &pair[1]));
         l.unordered(|l| new.iter().for_each(|file| l.send(&DELIVERY, file, Why::Unconditional)));
@@ -86,7 +101,9 @@ fn load(l: &mut Loader<'_>) {
             l.send_all(&DELIVERY, cwd, &[LEGACY]);
         }
     }
-    l.list(&Listing::SKILLS, &upward, &SKILLS);
-    l.list(&Listing::UNNAMED_SUBAGENTS, &upward, &SUBAGENTS);
+    opencode::configured_files(l, &DELIVERY, &upward, &CONFIGS);
+    l.list(&SKILL, &upward, &SKILLS);
+    l.list(&opencode::SUBAGENT, &upward, &SUBAGENTS);
+    l.resolve_links_to_file();
     opencode::after_read(l, &DELIVERY, &NAMES);
 }

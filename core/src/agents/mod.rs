@@ -243,8 +243,8 @@ mod prelude {
     pub(super) use super::{Adapter, Deprecated, Evidence};
     pub(super) use crate::ProjectPath;
     pub(super) use crate::chain::{
-        Activation, Delivery, Effect, Gate, HeaderFault, ImportRepeats, Imports, Listing, Loader, Reason,
-        Repeats, Rules, Unknown, When, Why,
+        Activation, Delivery, Effect, Gate, HeaderFault, Identity, ImportRepeats, Imports, Listing, Loader,
+        Offer, Reason, Repeats, Rules, Unknown, When, Why,
     };
     pub(super) use crate::discovery::place::{Follow, Key, Place, Role};
     pub(super) use crate::glob::Dialect;

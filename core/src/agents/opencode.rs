@@ -33,34 +33,63 @@ const SKILLS: [Place; 4] = [
 const SUBAGENTS: [Place; 2] =
     [Place::subagents(".opencode/agents").deep(), Place::subagents(".opencode/agent").deep()];
 
+pub(super) const SKILL: Listing = Listing { reads: HeaderSyntax::BareColons, ..Listing::SKILLS };
+pub(super) const SUBAGENT: Listing = Listing {
+    reads: SKILL.reads,
+    offer: |_, file, _| match file
+        .source()
+        .and_then(Source::lenient_header)
+        .and_then(|header| header.switch("mode"))
+    {
+        Some("primary") => Offer::ManualOnly,
+        _ => Offer::Listed,
+    },
+    ..Listing::UNNAMED_SUBAGENTS
+};
+pub(super) const DELIVERY: Delivery =
+    Delivery { skips_file_read: true, ..Delivery::whole("instruction loader") };
+
 fn load(l: &mut Loader<'_>) {
-    let upward = nearest_first(l.ancestors());
-    let delivery = Delivery::whole("instruction loader");
-    at_launch(l, &delivery, &upward, &NAMES, &CONFIGS);
-    l.list(&Listing::SKILLS, &upward, &SKILLS);
-    l.list(&Listing::UNNAMED_SUBAGENTS, &upward, &SUBAGENTS);
-    after_read(l, &delivery, &NAMES);
+    let upward = nearest_first(l.ancestors_to_git_top());
+    named_files(l, &DELIVERY, &upward, &NAMES);
+    configured_files(l, &DELIVERY, &upward, &CONFIGS);
+    l.list(&SKILL, &upward, &SKILLS);
+    l.list(&SUBAGENT, &upward, &SUBAGENTS);
+    if l.has_name_clash() {
+        l.not_established("which of two skills with one name wins; it varies from run to run");
+    }
+    after_read(l, &DELIVERY, &NAMES);
 }
 
-pub(super) fn at_launch(
-    l: &mut Loader<'_>,
-    delivery: &Delivery,
-    upward: &[ProjectPath],
-    names: &[Place],
-    configs: &[Place],
-) {
+pub(super) fn named_files(l: &mut Loader<'_>, delivery: &Delivery, upward: &[ProjectPath], names: &[Place]) {
     // The first name that is anywhere on the way wins the whole way, even if its file is empty.
     let mut winner: Option<ProjectPath> = None;
     for name in names {
         let files: Vec<_> = upward.iter().filter_map(|folder| l.find(folder, name)).collect();
         match &winner {
             Some(by) => l.hide(files, by),
+            None if upward.iter().any(|folder| l.loops(folder, name)) => {
+                files.iter().for_each(|file| {
+                    l.skip(
+                        file,
+                        Reason::AgentRule { rule: "a link that loops makes it drop every file of this name" },
+                    )
+                });
+            }
             None => {
                 winner = files.first().map(|file| file.path.clone());
                 l.send_named(delivery, files);
             }
         }
     }
+}
+
+pub(super) fn configured_files(
+    l: &mut Loader<'_>,
+    delivery: &Delivery,
+    upward: &[ProjectPath],
+    configs: &[Place],
+) {
     let places = upward.iter().rev().flat_map(|folder| configs.iter().map(move |place| (folder, place)));
     let configs: Vec<_> = places.filter_map(|(folder, place)| l.settings(folder, place)).collect();
     for config in configs {

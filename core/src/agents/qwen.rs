@@ -1,5 +1,6 @@
 //! Qwen Code.
 
+use super::gemini::{DISABLED_SKILLS, IMPORT_FORMAT, context_files};
 use super::prelude::*;
 
 pub(super) static ADAPTER: Adapter = Adapter {
@@ -20,50 +21,67 @@ const NAMES: [Place; 2] =
 const PERSONAL: Place = Place::file(".qwen/QWEN.local.md").importing(SYNTAX);
 const RULES: Place = Place::rules(".qwen/rules", MD).deep().following(Follow::None);
 const FILE_NAME: &str = "context/fileName";
-const SETTINGS: Place =
-    Place::settings(".qwen/settings.json", &[Key::new(FILE_NAME, Role::FilesAnywhere(Some(SYNTAX)))]);
-const SKILLS: [Place; 2] = [Place::skills(".qwen/skills"), Place::skills(".agents/skills")];
+const SETTINGS: Place = Place::settings(
+    ".qwen/settings.json",
+    &[Key::new(FILE_NAME, Role::FilesAnywhere(Some(SYNTAX))), IMPORT_FORMAT, DISABLED_SKILLS],
+);
+const SKILLS: [Place; 2] =
+    [Place::skills(".qwen/skills").in_subfolders(), Place::skills(".agents/skills").in_subfolders()];
 const SUBAGENTS: Place = Place::subagents(".qwen/agents");
 
-const MEMORY: Delivery = Delivery::whole("context files")
-    .dropping(Repeats::SameFile)
-    .with(Imports { absolute: true, ..Imports::new(SYNTAX, 5, ImportRepeats::Always) });
-const RULE: Rules = Rules::new(
-    Delivery { part: Part::Prose, ..Delivery::whole("rule loader") },
-    activation,
-    Dialect::Anchored,
-);
-const SKILL: Listing = Listing { honours_manual: true, ..Listing::SKILLS };
+const RULE: Rules = Rules {
+    tries_real_path: true,
+    ..Rules::new(
+        Delivery { part: Part::Prose, ..Delivery::whole("rule loader") },
+        |source| Activation::scoped_by(paths(source)),
+        Dialect::Picomatch,
+    )
+};
+const SUBAGENT: Listing =
+    Listing { reads: HeaderSyntax::Broken, rejects_name: |name| name.spaced, ..Listing::SUBAGENTS };
+const SKILL: Listing = Listing {
+    injector: Listing::SKILLS.injector,
+    honours_manual: true,
+    switched_off_by: Some((&[SETTINGS], DISABLED_SKILLS.name)),
+    offer: |l, file, folder| {
+        let globs = file.source().map(paths).unwrap_or_default();
+        Offer::scoped_by(globs, |globs| {
+            l.file_from(folder).and_then(|path| RULE.dialect.matching(globs, path)).is_some()
+        })
+    },
+    ..SUBAGENT
+};
 
 fn load(l: &mut Loader<'_>) {
     let (cwd, folders) = (l.cwd, l.ancestors());
     let defaults: Vec<_> =
         NAMES.iter().flat_map(|name| folders.iter().map(move |folder| (folder, name))).collect();
     let defaults: Vec<_> = defaults.into_iter().filter_map(|(folder, name)| l.find(folder, name)).collect();
-    match l
-        .settings(cwd, &SETTINGS)
-        .filter(|settings| settings.setting(FILE_NAME).is_some_and(|names| !names.is_empty()))
-    {
+    let settings = l.settings(cwd, &SETTINGS);
+    let memory = context_files(SYNTAX, settings);
+    match settings.filter(|settings| settings.setting(FILE_NAME).is_some_and(|names| !names.is_empty())) {
         // Configured names replace the defaults.
         Some(settings) => {
             defaults.iter().for_each(|file| l.skip(file, Reason::Excluded { by: settings.path.clone() }));
             for name in l.paths_in(settings, FILE_NAME) {
                 let files: Vec<_> =
                     folders.iter().filter_map(|folder| l.open(&folder.join(name)?, false)).collect();
-                l.send_named(&MEMORY, files);
+                l.send_named(&memory, files);
             }
         }
-        None => l.send_named(&MEMORY, defaults),
+        None => l.send_named(&memory, defaults),
     }
     let root = l.ancestors_in_git().swap_remove(0);
     if l.inventory.git {
-        l.send_all(&MEMORY, &root, &[PERSONAL]);
+        l.send_all(&memory, &root, &[PERSONAL]);
     }
     l.rules(&RULE, &root, &RULES);
     l.list(&SKILL, from_ref(cwd), &SKILLS);
-    l.list(&Listing::SUBAGENTS, from_ref(cwd), &[SUBAGENTS]);
+    l.list(&SUBAGENT, from_ref(cwd), &[SUBAGENTS]);
 }
 
-fn activation(source: &Source) -> Activation {
-    Activation::scoped_by(source.lenient_header().map(|header| header.glob_list("paths")).unwrap_or_default())
+/// A header that is not YAML is read line by line, but a tab indents nothing.
+fn paths(source: &Source) -> Vec<String> {
+    let header = source.header.as_ref().filter(|header| header.syntax != HeaderSyntax::Tabs);
+    header.iter().flat_map(|header| header.glob_list("paths")).filter(|glob| !glob.is_empty()).collect()
 }

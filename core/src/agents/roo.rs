@@ -50,7 +50,7 @@ fn load(l: &mut Loader<'_>) {
     for file in l.files(cwd, &OTHER_MODES) {
         l.skip(&file, Reason::AgentRule { rule: "it belongs to another mode" });
     }
-    l.list(&Listing { strict_names: true, ..Listing::SKILLS }, from_ref(cwd), &SKILLS);
+    l.list(&Listing::STRICT_SKILLS, from_ref(cwd), &SKILLS);
 }
 
 fn folder_or_legacy(l: &mut Loader<'_>, folder: &Place, legacy: &[Place]) {

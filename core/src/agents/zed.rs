@@ -30,7 +30,7 @@ const CATALOGUE_SIZE: u64 = 50 * 1024;
 
 fn load(l: &mut Loader<'_>) {
     l.send_first(&Delivery::whole("project rules"), l.cwd, &NAMES);
-    l.list(&Listing { strict_names: true, ..Listing::SKILLS }, from_ref(l.cwd), &[SKILLS]);
+    l.list(&Listing::STRICT_SKILLS, from_ref(l.cwd), &[SKILLS]);
     l.meter_skill_listing(CATALOGUE_SIZE, u32::MAX);
     l.not_established("letter case and links");
 }

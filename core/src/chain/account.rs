@@ -132,8 +132,8 @@ impl Loader<'_> {
         };
         let concerns = |path: &ProjectPath, cause: Gap| match cause {
             Gap::TooManyPaths | Gap::TooManySources => true,
-            Gap::UnreadableSettings => self.chain.settings.contains(path),
-            _ if !cause.covers_folder() => false,
+            Gap::NestedRepository => looks_in(path),
+            _ if cause != Gap::UnreadableFolder => false,
             _ => {
                 let scope = self.inventory.scope_of(&path.parent());
                 let in_place = adapter.all_places().any(|place| {

@@ -1,10 +1,10 @@
 //! Sending a file's body: which part, whether twice, and with which imports.
 
 use super::{Loader, Reason, Unknown, When, Why};
-use crate::ProjectPath;
 use crate::discovery::place::Place;
 use crate::inventory::{Found, Gap, ImportTarget, Kind, Part, Source, Syntax, Target};
 use crate::limits::LIMITS;
+use crate::{Digest, ProjectPath};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Delivery {
@@ -14,13 +14,23 @@ pub(crate) struct Delivery {
     pub imports: Option<Imports>,
     /// Whether the agent reads through a link that leaves the repository.
     pub leaves_root: bool,
+    /// Whether the file that the agent reads is itself left out.
+    pub skips_file_read: bool,
+    /// What makes the agent drop a file.
+    pub refusal: fn(&Source) -> Option<Reason>,
 }
+
+/// Equal for files that are sent as the same text: a twin number, perhaps the exact bytes, and
+/// the folder that its imports start from.
+pub(super) type TextKey<'a> = (u32, Option<&'a Digest>, Option<ProjectPath>);
 
 /// What the agent takes for a repeat, and drops.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Repeats {
     SameName,
     SameFile,
+    SameBytes,
+    /// White space at the ends aside.
     SameText,
 }
 
@@ -29,8 +39,12 @@ pub(crate) struct Imports {
     pub syntax: Syntax,
     pub hops: u32,
     pub repeats: ImportRepeats,
-    /// Whether paths start from the folder of a linked file's target, rather than of the link.
-    pub from_real_folder: bool,
+    /// From this depth on, paths start from the folder of a linked file's target, not of the link.
+    pub real_folder_from: u32,
+    /// Whether, outside git, they must stay in the top file's folder or the start folder.
+    pub confined: bool,
+    /// Whether the last mention is sent first.
+    pub reversed: bool,
     pub absolute: bool,
     pub leaves_root: bool,
 }
@@ -56,7 +70,15 @@ type GateFn<'g, 'a> = &'g dyn Fn(&Found<'a>, &Why) -> Gate;
 
 impl Delivery {
     pub const fn whole(injector: &'static str) -> Self {
-        Self { injector, part: Part::Whole, repeats: Repeats::SameName, imports: None, leaves_root: true }
+        Self {
+            injector,
+            part: Part::Whole,
+            repeats: Repeats::SameName,
+            imports: None,
+            leaves_root: true,
+            skips_file_read: false,
+            refusal: |_| None,
+        }
     }
 
     pub const fn body(injector: &'static str) -> Self {
@@ -74,7 +96,16 @@ impl Delivery {
 
 impl Imports {
     pub const fn new(syntax: Syntax, hops: u32, repeats: ImportRepeats) -> Self {
-        Self { syntax, hops, repeats, from_real_folder: false, absolute: false, leaves_root: false }
+        Self {
+            syntax,
+            hops,
+            repeats,
+            real_folder_from: u32::MAX,
+            confined: false,
+            reversed: false,
+            absolute: false,
+            leaves_root: false,
+        }
     }
 }
 
@@ -138,7 +169,13 @@ impl<'a> Loader<'a> {
         seen: &mut Vec<&'a ProjectPath>,
         depth: u32,
     ) {
-        let why = match gate(file, &why) {
+        let is_read = delivery.skips_file_read && self.when == When::Touch && self.file == Some(&file.path);
+        let refusal = if is_read {
+            Some(Reason::AgentRule { rule: "it is the file that the agent reads" })
+        } else {
+            file.source().and_then(delivery.refusal)
+        };
+        let why = match refusal.map_or_else(|| gate(file, &why), Gate::Stop) {
             Gate::Stop(reason) => return self.skip(file, reason),
             Gate::Send => Some(why),
             Gate::SendBecause(why) => Some(why),
@@ -151,7 +188,7 @@ impl<'a> Loader<'a> {
             (Target::File(source), Some(why)) => {
                 let counts = depth == 0
                     || delivery.imports.is_some_and(|rule| rule.repeats == ImportRepeats::OncePerChain);
-                match counts.then(|| self.repeat(delivery.repeats, file, source)).flatten() {
+                match counts.then(|| self.repeat(delivery, file, source)).flatten() {
                     Some(reason) => return self.skip(file, reason),
                     None => self.push_body(delivery, file, source, why, depth),
                 }
@@ -194,17 +231,24 @@ impl<'a> Loader<'a> {
     }
 
     /// Notes the file as sent, and says so if it was before.
-    fn repeat(&mut self, repeats: Repeats, file: &Found<'a>, source: &'a Source) -> Option<Reason> {
+    fn repeat(&mut self, delivery: &Delivery, file: &Found<'a>, source: &'a Source) -> Option<Reason> {
         if !self.sent_names.insert(file.path.clone()) {
             return Some(Reason::SameFile { as_path: file.path.clone() });
         }
         let first = self.sent_files.entry(&source.path).or_insert_with(|| file.path.clone());
-        if repeats >= Repeats::SameFile && *first != file.path {
+        if delivery.repeats >= Repeats::SameFile && *first != file.path {
             return Some(Reason::SameFile { as_path: first.clone() });
         }
-        let first = self.sent_texts.entry(source.twin?).or_insert_with(|| file.path.clone());
-        (repeats == Repeats::SameText && *first != file.path)
-            .then(|| Reason::SameText { as_path: first.clone() })
+        let twin = source.twin.filter(|_| delivery.repeats >= Repeats::SameBytes)?;
+        let bytes = (delivery.repeats == Repeats::SameBytes).then_some(&source.sha256);
+        let expands = delivery
+            .imports
+            .is_some_and(|rule| source.imports.iter().any(|import| import.syntaxes.contains(&rule.syntax)));
+        let first = self
+            .sent_texts
+            .entry((twin, bytes, expands.then(|| file.path.parent())))
+            .or_insert_with(|| file.path.clone());
+        (*first != file.path).then(|| Reason::SameText { as_path: first.clone() })
     }
 
     #[expect(clippy::too_many_arguments, reason = "one step of a recursion")]
@@ -218,8 +262,14 @@ impl<'a> Loader<'a> {
         seen: &mut Vec<&'a ProjectPath>,
         depth: u32,
     ) {
-        let folder = if rule.from_real_folder { source.path.parent() } else { file.path.parent() };
-        for import in source.imports.iter().filter(|import| import.syntaxes.contains(&rule.syntax)) {
+        let folder = if depth >= rule.real_folder_from { source.path.parent() } else { file.path.parent() };
+        let mut imports: Vec<_> =
+            source.imports.iter().filter(|import| import.syntaxes.contains(&rule.syntax)).collect();
+        if rule.reversed {
+            imports.reverse();
+        }
+        let confine = (rule.confined && !self.inventory.git).then(|| seen[0].parent());
+        for import in imports {
             self.import_count += 1;
             let over_limit =
                 self.import_count > LIMITS.imports_per_chain || depth as usize >= LIMITS.import_depth;
@@ -236,7 +286,15 @@ impl<'a> Loader<'a> {
                 _ => continue,
             };
             for target in targets {
-                if depth >= rule.hops {
+                if confine
+                    .as_ref()
+                    .is_some_and(|top| !target.path.is_within(top) && !target.path.is_within(self.cwd))
+                {
+                    self.skip(
+                        &target,
+                        Reason::AgentRule { rule: "outside git, imports may not leave the start folder" },
+                    );
+                } else if depth >= rule.hops {
                     self.skip(&target, Reason::ImportTooDeep { by: file.path.clone(), hops: rule.hops });
                 } else if !target.real_path().is_some_and(|real| seen.contains(&real)) {
                     let why = Why::Imported { by: file.path.clone(), line: import.line };

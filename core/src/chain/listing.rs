@@ -2,7 +2,7 @@
 
 use super::{Delivery, HeaderFault, Loader, Reason, Sends, When, Why};
 use crate::discovery::place::Place;
-use crate::inventory::{Encoding, Found, HeaderSyntax, Kind, Part, Source, Target, implied_name};
+use crate::inventory::{Encoding, Found, HeaderSyntax, Kind, Name, Part, Source, Target, implied_name};
 use crate::text::tokens;
 use crate::{Digest, ProjectPath};
 
@@ -15,18 +15,40 @@ pub(crate) struct Listing {
     pub injector: &'static str,
     /// The worst header that is still read.
     pub reads: HeaderSyntax,
+    /// Whether a worse one drops the file, rather than counting as none.
+    pub drops_invalid: bool,
     pub needs_header: bool,
     pub needs_name: bool,
     pub needs_description: bool,
-    /// Names must follow the Agent Skills rule.
-    pub strict_names: bool,
+    pub rejects_name: fn(&Name) -> bool,
     pub longest_description: Option<u32>,
     pub tolerates_bom: bool,
     /// Whether `disable-model-invocation` keeps it out of the listing.
     pub honours_manual: bool,
     pub shows_description: bool,
-    /// Whether the first item with a name hides later ones.
-    pub unique_names: bool,
+    pub identity: Identity,
+    /// A settings file in the start folder, and its key that switches items off by name.
+    pub switched_off_by: Option<(&'static [Place], &'static str)>,
+    /// The adapter's own say on a file found from a folder.
+    pub offer: for<'a> fn(&mut Loader<'a>, &Found<'a>, &ProjectPath) -> Offer,
+}
+
+/// What makes two items the same, so that the first hides the second.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Identity {
+    Nothing,
+    /// The header's `name`, else the one that the path implies.
+    Name,
+    /// The name that the path implies.
+    Path,
+}
+
+pub(crate) enum Offer {
+    Listed,
+    /// Listed once the file has been read.
+    AfterRead,
+    ManualOnly,
+    Refused(Reason),
 }
 
 impl Listing {
@@ -34,19 +56,30 @@ impl Listing {
     pub const SKILLS: Self = Self {
         injector: "skill listing",
         reads: HeaderSyntax::Repairable,
+        drops_invalid: true,
         needs_header: true,
         needs_name: true,
         needs_description: true,
-        strict_names: false,
+        rejects_name: |_| false,
         longest_description: None,
         tolerates_bom: true,
         honours_manual: false,
         shows_description: true,
-        unique_names: true,
+        identity: Identity::Name,
+        switched_off_by: None,
+        offer: |_, _, _| Offer::Listed,
     };
+    /// The same, with the specification's rule on names enforced.
+    pub const STRICT_SKILLS: Self =
+        Self { rejects_name: |name| name.irregular || name.too_long, ..Self::SKILLS };
     /// Any file will do.
-    pub const ANY_SKILL: Self =
-        Self { needs_header: false, needs_name: false, needs_description: false, ..Self::SKILLS };
+    pub const ANY_SKILL: Self = Self {
+        drops_invalid: false,
+        needs_header: false,
+        needs_name: false,
+        needs_description: false,
+        ..Self::SKILLS
+    };
     pub const SUBAGENTS: Self = Self { injector: "subagent listing", ..Self::SKILLS };
     pub const UNNAMED_SUBAGENTS: Self = Self { needs_name: false, ..Self::SUBAGENTS };
 
@@ -55,18 +88,43 @@ impl Listing {
             return vec![HeaderFault::ByteOrderMark];
         }
         let Some(header) = source.header_up_to(self.reads) else {
-            let fault = if source.header.is_some() { HeaderFault::Invalid } else { HeaderFault::Missing };
-            return self.needs_header.then_some(fault).into_iter().collect();
+            let invalid = source.header.as_ref().map(|_| self.drops_invalid.then_some(HeaderFault::Invalid));
+            return Vec::from_iter(invalid.unwrap_or(self.needs_header.then_some(HeaderFault::Missing)));
         };
         let length = header.description.map(|(length, _)| length);
-        let bad_name = header.name.as_ref().is_some_and(|name| name.irregular || name.too_long);
         let faults = [
             (self.needs_name && header.name.is_none(), HeaderFault::NoName),
-            (self.strict_names && bad_name, HeaderFault::BadName),
+            (header.name.as_ref().is_some_and(self.rejects_name), HeaderFault::BadName),
             (self.needs_description && length.is_none(), HeaderFault::NoDescription),
             (self.longest_description.is_some_and(|most| length > Some(most)), HeaderFault::LongDescription),
         ];
         faults.into_iter().filter_map(|(applies, fault)| applies.then_some(fault)).collect()
+    }
+
+    /// A checksum of the name by which the agent knows the item.
+    fn name_of(&self, file: &Found<'_>, source: &Source) -> Digest {
+        let declared = source.header_up_to(self.reads).and_then(|header| header.name.as_ref());
+        let declared = declared.filter(|_| self.identity != Identity::Path);
+        let implied = || match declared {
+            Some(_) => implied_name(&source.path),
+            // Commands in subfolders are known by their whole path there.
+            None if source.kind == Kind::Command => {
+                file.path.rsplit("/commands/").next().unwrap_or_default().trim_end_matches(".md")
+            }
+            None => implied_name(&file.path),
+        };
+        declared.and_then(|name| name.alias.clone()).unwrap_or_else(|| Digest::of(implied()).short())
+    }
+}
+
+impl Offer {
+    /// For an item that has `paths`, as a rule may.
+    pub fn scoped_by(globs: Vec<String>, matches: impl FnOnce(&[String]) -> bool) -> Self {
+        match () {
+            () if globs.is_empty() => Self::Listed,
+            () if matches(&globs) => Self::AfterRead,
+            () => Self::Refused(Reason::AwaitsMatch { globs }),
+        }
     }
 }
 
@@ -77,14 +135,14 @@ impl<'a> Loader<'a> {
             for folder in folders {
                 for place in if loader.in_focus(folder) { places } else { &[] } {
                     for file in loader.files(folder, place) {
-                        loader.list_file(listing, &file);
+                        loader.list_file(listing, &file, folder);
                     }
                 }
             }
         });
     }
 
-    pub fn list_file(&mut self, listing: &Listing, file: &Found<'a>) {
+    pub fn list_file(&mut self, listing: &Listing, file: &Found<'a>, folder: &ProjectPath) {
         let source = match file.target {
             Target::File(source) => source,
             Target::Gap(cause) => {
@@ -97,18 +155,27 @@ impl<'a> Loader<'a> {
         if !faults.is_empty() {
             return faults.into_iter().for_each(|fault| self.skip(file, Reason::Header { fault }));
         }
-        if let Some(reason) = self.listed_before(listing, file, source) {
+        let offer = (listing.offer)(self, file, folder);
+        if let Offer::Refused(reason) = offer {
+            return self.skip(file, reason);
+        }
+        let name = listing.name_of(file, source);
+        if let Some(reason) =
+            self.switched_off(listing, &name).or_else(|| self.listed_before(listing, file, source, name))
+        {
             return self.skip(file, reason);
         }
         let header = source.header_up_to(listing.reads);
         let manual =
             listing.honours_manual && header.is_some_and(|header| header.is_on("disable-model-invocation"));
+        let manual = manual || matches!(offer, Offer::ManualOnly);
         if !manual {
             let described =
                 header.and_then(|header| header.description).map_or(FIRST_LINE_TOKENS, |(_, tokens)| tokens);
             let detail = if listing.shows_description { described } else { 0 };
             let entry = self.push(file, listing.injector, Why::Listed);
             (entry.sends, entry.shows_description) = (Sends::Listing, listing.shows_description);
+            entry.when = if matches!(offer, Offer::AfterRead) { When::Touch } else { entry.when };
             entry.tokens = FRAME_TOKENS + tokens::estimate(implied_name(&file.path)) + detail;
         }
         let entry = self.push(file, listing.injector, if manual { Why::UserAsks } else { Why::ModelChooses });
@@ -122,25 +189,35 @@ impl<'a> Loader<'a> {
         (entry.sends, entry.tokens) = (Sends::Listing, FRAME_TOKENS + FIRST_LINE_TOKENS);
     }
 
-    fn listed_before(&mut self, listing: &Listing, file: &Found<'a>, source: &'a Source) -> Option<Reason> {
+    pub fn has_name_clash(&self) -> bool {
+        self.chain.skipped.iter().any(|file| matches!(file.reasons[..], [Reason::SameName { .. }]))
+    }
+
+    fn switched_off(&mut self, listing: &Listing, name: &Digest) -> Option<Reason> {
+        let (places, key) = listing.switched_off_by?;
+        let mut settings = places.iter().filter_map(|place| self.settings(self.cwd, place));
+        let by = settings.find(|settings| {
+            settings.setting(key).unwrap_or_default().iter().any(|off| off == name.as_str())
+        })?;
+        Some(Reason::Excluded { by: by.path.clone() })
+    }
+
+    fn listed_before(
+        &mut self,
+        listing: &Listing,
+        file: &Found<'a>,
+        source: &'a Source,
+        name: Digest,
+    ) -> Option<Reason> {
         if let Some(first) = self.listed_files.get(&source.path) {
             return Some(Reason::SameFile { as_path: first.clone() });
         }
         self.listed_files.insert(&source.path, file.path.clone());
-        if !listing.unique_names {
-            return None;
-        }
-        let declared = source.header_up_to(listing.reads).and_then(|header| header.name.as_ref());
-        let name = match declared {
-            Some(name) => {
-                name.alias.clone().unwrap_or_else(|| Digest::of(implied_name(&source.path)).short())
-            }
-            None => Digest::of(implied_name(&file.path)).short(),
-        };
         let first = self
             .listed_names
             .entry((source.kind == Kind::Subagent, name))
             .or_insert_with(|| file.path.clone());
-        (*first != file.path).then(|| Reason::SameName { as_path: first.clone() })
+        (listing.identity != Identity::Nothing && *first != file.path)
+            .then(|| Reason::SameName { as_path: first.clone() })
     }
 }

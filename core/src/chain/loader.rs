@@ -3,6 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::delivery::TextKey;
 use super::survey::Focus;
 use super::{Chain, Entry, Query, Reason, Sends, Skipped, Unknown, When, Why};
 use crate::config::Assumptions;
@@ -18,6 +19,7 @@ pub(crate) struct Loader<'a> {
     pub assume: Assumptions,
     pub cwd: &'a ProjectPath,
     pub file: Option<&'a ProjectPath>,
+    file_folder: Option<ProjectPath>,
     pub(super) subagent: Option<&'a ProjectPath>,
     pub(super) focus: Option<&'a Focus<'a>>,
     pub(super) chain: Chain,
@@ -28,7 +30,7 @@ pub(crate) struct Loader<'a> {
     groups: u32,
     /// The name under which each real file, text and listed name was first sent.
     pub(super) sent_files: FxHashMap<&'a ProjectPath, ProjectPath>,
-    pub(super) sent_texts: FxHashMap<u32, ProjectPath>,
+    pub(super) sent_texts: FxHashMap<TextKey<'a>, ProjectPath>,
     pub(super) sent_names: FxHashSet<ProjectPath>,
     pub(super) listed_names: FxHashMap<(bool, Digest), ProjectPath>,
     pub(super) listed_files: FxHashMap<&'a ProjectPath, ProjectPath>,
@@ -49,6 +51,7 @@ impl<'a> Loader<'a> {
             assume: audit.config.assume.and(&query.assume),
             cwd: &query.cwd,
             file: query.file.as_ref(),
+            file_folder: query.file.as_ref().map(ProjectPath::parent),
             subagent: query.subagent.as_ref(),
             focus,
             chain: Chain { agent, cwd: query.cwd.clone(), file: query.file.clone(), ..Chain::default() },
@@ -70,9 +73,33 @@ impl<'a> Loader<'a> {
         self.cwd.lineage()
     }
 
-    /// The same inside a git repository; otherwise the start folder alone.
+    /// The same, from the top of the nearest git repository if there is one.
+    pub fn ancestors_to_git_top(&self) -> Vec<ProjectPath> {
+        let mut folders = self.ancestors();
+        folders
+            .split_off(folders.iter().rposition(|folder| self.inventory.is_repository(folder)).unwrap_or(0))
+    }
+
+    /// The same, but the start folder alone outside a repository.
     pub fn ancestors_in_git(&self) -> Vec<ProjectPath> {
-        if self.inventory.git { self.ancestors() } else { vec![self.cwd.clone()] }
+        let folders = self.ancestors_to_git_top();
+        if self.inventory.git || !folders[0].is_root() { folders } else { vec![self.cwd.clone()] }
+    }
+
+    /// The name of the project's folder.
+    pub fn project_name(&self) -> &'a str {
+        &self.audit.provenance.name
+    }
+
+    /// Makes `towards_file` lead to where the file really is.
+    pub fn resolve_links_to_file(&mut self) {
+        self.file_folder =
+            self.file_folder.take().map(|folder| self.inventory.real(&folder).unwrap_or(folder));
+    }
+
+    /// Whether this name is a link that leads back to itself, which some agents trip over.
+    pub fn loops(&self, folder: &ProjectPath, place: &Place) -> bool {
+        self.inventory.real(&folder.child(place.path)) == Err(Gap::LinkLoops)
     }
 
     pub fn at_launch(&mut self) {
@@ -87,7 +114,7 @@ impl<'a> Loader<'a> {
     /// The folders on the way to the file that launch did not cover, outermost first.
     pub fn towards_file(&mut self) -> Vec<ProjectPath> {
         self.reads_nested = true;
-        let lineage = self.file.map(|file| file.parent().lineage()).unwrap_or_default();
+        let lineage = self.file_folder.as_ref().map(ProjectPath::lineage).unwrap_or_default();
         lineage.into_iter().filter(|folder| !self.cwd.is_within(folder)).collect()
     }
 
@@ -191,6 +218,9 @@ impl<'a> Loader<'a> {
             Misfit::LetterCase if self.assume.ignore_case && place.kind != Kind::Rule => None,
             Misfit::LetterCase => Some(Reason::WrongCase),
             Misfit::Extension => Some(Reason::WrongExtension),
+            Misfit::Hidden => {
+                Some(Reason::AgentRule { rule: "the agent passes over names that start with a dot" })
+            }
             Misfit::Depth => Some(Reason::TooDeep),
         }
     }
@@ -201,9 +231,12 @@ impl<'a> Loader<'a> {
         }
         let hops = |path: &ProjectPath| self.inventory.trace(path).1.len();
         let is_folder_link = file.source().is_none() && !file.path.name().contains('.');
-        let last_checked =
-            if links == Follow::Files && !is_folder_link { file.path.parent() } else { file.path.clone() };
-        hops(&last_checked) == hops(top)
+        let (in_folders, in_all) = (hops(&file.path.parent()), hops(&file.path));
+        match links {
+            Follow::Folders => is_folder_link || in_all == in_folders,
+            Follow::Files if !is_folder_link => in_folders == hops(top),
+            _ => in_all == hops(top),
+        }
     }
 
     /// A settings file, noted as consulted.

@@ -11,7 +11,7 @@ mod survey;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use delivery::{Delivery, Gate, ImportRepeats, Imports, Repeats};
-pub(crate) use listing::Listing;
+pub(crate) use listing::{Identity, Listing, Offer};
 pub(crate) use loader::Loader;
 pub(crate) use rules::{Activation, Rules};
 pub use survey::Stop;

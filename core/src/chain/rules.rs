@@ -25,11 +25,13 @@ pub(crate) struct Rules {
     pub dialect: Dialect,
     /// Whether the agent names its scoped rules at launch.
     pub lists_scoped: bool,
+    /// Whether globs are also tried on the file's path with links resolved.
+    pub tries_real_path: bool,
 }
 
 impl Rules {
     pub const fn new(delivery: Delivery, activation: fn(&Source) -> Activation, dialect: Dialect) -> Self {
-        Self { delivery, activation, dialect, lists_scoped: false }
+        Self { delivery, activation, dialect, lists_scoped: false, tries_real_path: false }
     }
 }
 
@@ -65,7 +67,15 @@ impl<'a> Loader<'a> {
                 if rules.lists_scoped && self.when == When::Launch {
                     self.list_rule(delivery, file, None);
                 }
-                let hit = self.file_from(glob_base).and_then(|path| rules.dialect.matching(&globs, path));
+                let real = self
+                    .file
+                    .filter(|_| rules.tries_real_path)
+                    .and_then(|file| self.inventory.real(file).ok());
+                let hit = self
+                    .file
+                    .into_iter()
+                    .chain(&real)
+                    .find_map(|file| rules.dialect.matching(&globs, file.below(glob_base)?));
                 match hit.cloned() {
                     Some(glob) => {
                         let when = std::mem::replace(&mut self.when, When::Touch);

@@ -23,6 +23,8 @@ pub(super) struct Want {
     pub kind: Kind,
     pub imports: Option<Syntax>,
     pub line_header: bool,
+    pub strict_json: bool,
+    pub default_name: Option<fn(&ProjectPath) -> String>,
     pub keys: &'static [Key],
     /// The folder in which the agent looks.
     pub base: Option<ProjectPath>,
@@ -33,8 +35,17 @@ pub(super) struct Want {
 
 impl Want {
     pub fn of(place: &Place, base: &ProjectPath) -> Self {
-        let Place { kind, imports, line_header, keys, .. } = *place;
-        Self { kind, imports, line_header, keys, base: Some(base.clone()), ..Self::default() }
+        let Place { kind, imports, line_header, strict_json, default_name, keys, .. } = *place;
+        Self {
+            kind,
+            imports,
+            line_header,
+            strict_json,
+            default_name,
+            keys,
+            base: Some(base.clone()),
+            ..Self::default()
+        }
     }
 
     pub fn imported(syntax: Syntax) -> Self {
@@ -57,10 +68,14 @@ fn scope_of(base: &ProjectPath) -> ProjectPath {
 
 type Setting = (ProjectPath, &'static Key, Vec<Value>);
 
+#[derive(Default)]
 pub(super) struct Candidate {
     pub kind: Kind,
     local: bool,
     line_header: bool,
+    strict_json: bool,
+    /// Set if an agent sorts it by name.
+    pub default_name: Option<String>,
     /// Each syntax in which it is read, with each folder that its imports may start from.
     readers: BTreeSet<(Syntax, ProjectPath)>,
     keys: Vec<(ProjectPath, &'static Key)>,
@@ -76,17 +91,7 @@ pub(super) struct Reading {
 
 impl Candidate {
     pub fn new(local: bool) -> Self {
-        let (readers, keys, mentions, settings) = Default::default();
-        Self {
-            kind: Kind::Unsupported,
-            local,
-            line_header: false,
-            readers,
-            keys,
-            mentions,
-            settings,
-            broken_settings: false,
-        }
+        Self { kind: Kind::Unsupported, local, ..Self::default() }
     }
 
     /// Whether the file has to be read, or read again, for this want.
@@ -94,12 +99,16 @@ impl Candidate {
         let before = (self.kind, self.readers.len(), self.keys.len());
         self.kind = self.kind.min(want.kind);
         self.line_header |= want.line_header;
+        self.strict_json |= want.strict_json;
+        self.default_name = self.default_name.take().or_else(|| Some(want.default_name?(name)));
         if let Some(syntax) = want.imports {
             self.readers.extend([(syntax, name.parent()), (syntax, real.parent())]);
         }
         for (base, key) in want.base.iter().flat_map(|base| want.keys.iter().map(move |key| (base, key))) {
             if !self.keys.iter().any(|(known_base, known)| known_base == base && std::ptr::eq(*known, key)) {
                 self.keys.push((base.clone(), key));
+                // `.tool/tool.json` is also a `tool.json`. The outermost folder is stored last, and stays.
+                self.keys.sort_by_key(|(base, _)| std::cmp::Reverse(base.len()));
             }
         }
         before.0 == Kind::Unsupported || (before.1, before.2) != (self.readers.len(), self.keys.len())
@@ -112,8 +121,11 @@ impl Candidate {
         let text = String::from_utf8_lossy(bytes);
         let mut syntaxes: Vec<_> = self.readers.iter().map(|(syntax, _)| *syntax).collect();
         syntaxes.dedup();
-        let document =
-            if self.keys.is_empty() { Some(Value::Null) } else { settings::parse(path.name(), &text) };
+        let document = if self.keys.is_empty() {
+            Some(Value::Null)
+        } else {
+            settings::parse(path.name(), &text, self.strict_json)
+        };
         let settings = document.map(|document| {
             let values =
                 |key: &Key| Some(settings::values(&document, key.name)?.into_iter().cloned().collect());
@@ -196,20 +208,26 @@ impl Candidate {
         reached: &FxHashSet<ProjectPath>,
     ) -> BTreeMap<String, Vec<String>> {
         let stored = self.settings.iter().map(|(base, key, values)| {
-            let path = |value: &Value| {
+            let path = |value: &Value, from: &str| {
                 let written = value.as_str()?;
-                Some(match files.locate(base, written).filter(|_| !written.contains("://")) {
+                Some(match files.locate(&base.child(from), written).filter(|_| !written.contains("://")) {
                     Some(target) if reached.contains(&target) => target.relative_to(base),
                     Some(_) => MISSING.into(),
                     None => OUTSIDE.into(),
                 })
             };
-            let values = values.iter().take(LIMITS.imports_per_file).filter_map(|value| match key.role {
-                Role::Files | Role::FilesAnywhere(_) => path(value),
-                Role::Globs => settings::glob(value),
-                Role::Scalar => settings::scalar(value),
-                Role::Text => settings::token_count(value),
-                Role::Present(_) => Some("set".into()),
+            let values = values.iter().take(LIMITS.imports_per_file).flat_map(|value| {
+                Vec::from_iter(match key.role {
+                    Role::Names => return settings::names(value),
+                    Role::Files(from) => path(value, from),
+                    Role::FilesAnywhere(_) => path(value, ""),
+                    Role::Globs => settings::glob(value),
+                    Role::AbsoluteGlobs => settings::absolute_glob(value, files.absolute_root.as_deref()),
+                    Role::Word(known) => value.as_str().filter(|word| known.contains(word)).map(String::from),
+                    Role::Scalar => settings::scalar(value),
+                    Role::Text => settings::token_count(value),
+                    Role::Present(_) => Some("set".into()),
+                })
             });
             (key.name.to_owned(), values.collect())
         });

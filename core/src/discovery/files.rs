@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{NodeKind, Status, Tree};
+use super::tree::{Node, NodeKind, Status, Tree};
 use super::walk::nodes_from;
 use crate::ProjectPath;
 use crate::git::{GitDir, Index};
 use crate::host::{Answer, Host, LinkView, Request};
-use crate::inventory::{Gap, Link, LinkTarget};
+use crate::inventory::{Gap, Link, LinkTarget, Omission};
 use crate::limits::LIMITS;
 
 /// Reads are asked for a few at a time, so that the limit on all text holds memory down.
@@ -93,10 +93,7 @@ impl Files {
                 };
                 local = node.is_local();
                 match node.kind {
-                    NodeKind::Folder => {}
-                    NodeKind::Repository => {
-                        break End::Gap(ProjectPath::trusted(here), Gap::NestedRepository);
-                    }
+                    NodeKind::Folder | NodeKind::Repository => {}
                     NodeKind::Link if !(view.flatten_links && node.status == Status::Tracked) => {
                         let link = self.link(ProjectPath::trusted(here), local, &links)?;
                         links.push(link.clone());
@@ -128,6 +125,20 @@ impl Files {
         Ok(Link { path, target: target.map_or_else(LinkTarget::Broken, LinkTarget::Inside), local })
     }
 
+    /// The folders that the walk did not go into.
+    pub fn unlisted_folders(&self, local: bool) -> impl Iterator<Item = Omission> {
+        let seen = self
+            .tree
+            .omissions
+            .iter()
+            .filter(move |omission| local || !self.tree.node(&omission.path).is_some_and(Node::is_local));
+        seen.cloned().map(|omission| {
+            let entered = omission.cause == Gap::NestedRepository
+                && self.entered.iter().any(|folder| folder.is_within(&omission.path));
+            if entered { Omission { cause: Gap::EnteredRepository, ..omission } } else { omission }
+        })
+    }
+
     /// Asks the host. What it cannot give is remembered too, so nothing is asked twice.
     pub async fn fetch(&mut self, host: &impl Host, requests: Vec<Request>) {
         // A host that does not mark links would follow one if asked about it.
@@ -141,7 +152,9 @@ impl Files {
             for request in batch {
                 match (request, answers.next().unwrap_or(Answer::Cannot)) {
                     (Request::List(folder), answer) => {
-                        let nodes = nodes_from(answer.entries().unwrap_or_default(), Status::Ignored);
+                        // What a submodule holds is not local, as what an ignored folder holds is.
+                        let status = self.tree.node(folder).map_or(Status::Ignored, |node| node.status);
+                        let nodes = nodes_from(answer.entries().unwrap_or_default(), status);
                         self.tree.ignored_folders.insert(folder.clone(), nodes);
                     }
                     (Request::Link(path), Answer::Target(text)) => {

@@ -19,7 +19,7 @@ use crate::audit::{Audit, HostNote, Provenance, Texts};
 use crate::config::{self, Assumptions, Config};
 use crate::git::GitDir;
 use crate::host::{Host, HostInfo, LinkView, Request, ask};
-use crate::inventory::{Gap, Inventory, Kind};
+use crate::inventory::{Inventory, Kind};
 use crate::{ProjectPath, findings};
 
 /// Which audit to make of a scanned project.
@@ -116,9 +116,11 @@ impl Scan {
     /// Returns where the folder really is, if it is one.
     pub async fn enter(&mut self, host: &impl Host, folder: &ProjectPath) -> Option<ProjectPath> {
         let view = View { local: true, flatten_links: false };
+        // Asking for a name inside the folder gets it listed.
+        let inside = folder.child("-");
         let resolved = self
             .files
-            .settle(host, |files| files.resolve(&folder.child("-"), view).and(files.resolve(folder, view)))
+            .settle(host, |files| files.resolve(&inside, view).and(files.resolve(folder, view)))
             .await;
         self.files.entered.push(folder.clone());
         match resolved.end {
@@ -126,7 +128,6 @@ impl Scan {
                 self.files.entered.push(real.clone());
                 Some(real)
             }
-            End::Gap(_, Gap::NestedRepository) => Some(folder.clone()),
             _ => None,
         }
     }
@@ -161,7 +162,7 @@ impl Scan {
             false => None,
         };
         let (inventory, texts) =
-            stock::take_stock(catch, &self.files, self.is_repository, attributes.as_deref());
+            stock::take_stock(catch, &self.files, self.is_repository, options.local, attributes.as_deref());
         let mut audit = Audit {
             provenance: self.provenance(&inventory),
             local: options.local,

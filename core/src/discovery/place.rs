@@ -20,6 +20,14 @@ pub struct Place {
     pub(crate) any_case: bool,
     pub(crate) links: Follow,
     pub(crate) line_header: bool,
+    /// Names that start with a dot are passed over.
+    pub(crate) skips_hidden: bool,
+    /// A skill needs a folder of its own.
+    pub(crate) needs_subfolder: bool,
+    /// Its JSON may have no comments.
+    pub(crate) strict_json: bool,
+    /// The agent sorts by a header's `name`, and by this where there is none.
+    pub(crate) default_name: Option<fn(&ProjectPath) -> String>,
     /// Each folder directly inside is a start folder of its own.
     pub(crate) holds_scopes: bool,
     /// It counts only in a folder that also has one of these.
@@ -44,6 +52,7 @@ pub(crate) enum Shape {
 pub(crate) enum Follow {
     All,
     Files,
+    Folders,
     None,
 }
 
@@ -55,9 +64,15 @@ pub(crate) struct Key {
 pub(crate) enum Role {
     /// Paths or globs of more files, looked for in every folder.
     FilesAnywhere(Option<Syntax>),
-    /// Paths of more files, from the folder that the settings belong to.
-    Files,
+    /// Paths of more files, from this subfolder of the folder that the settings belong to.
+    Files(&'static str),
     Globs,
+    /// Globs that are tried on absolute paths.
+    AbsoluteGlobs,
+    /// Names of skills, as a list or as the members that are `"off"`. Only checksums are kept.
+    Names,
+    /// One of these words.
+    Word(&'static [&'static str]),
     /// A number or a switch.
     Scalar,
     /// Instruction text. Only its token count is kept.
@@ -72,6 +87,7 @@ pub(crate) enum Misfit {
     LetterCase,
     Extension,
     Depth,
+    Hidden,
 }
 
 impl Place {
@@ -86,6 +102,10 @@ impl Place {
             links,
             line_header: false,
             holds_scopes: false,
+            skips_hidden: false,
+            needs_subfolder: false,
+            strict_json: false,
+            default_name: None,
             beside: &[],
             keys: &[],
         }
@@ -120,11 +140,32 @@ impl Place {
     }
 
     /// Subfolders count too.
-    pub(crate) const fn deep(mut self) -> Self {
+    pub(crate) const fn deep(self) -> Self {
+        self.down_to(ANY_DEPTH)
+    }
+
+    /// A file may be this many names below the folder.
+    pub(crate) const fn down_to(mut self, names: usize) -> Self {
         if let Shape::Folder { depth, .. } = &mut self.shape {
-            *depth = ANY_DEPTH;
+            *depth = names;
         }
         self
+    }
+
+    pub(crate) const fn without_hidden(self) -> Self {
+        Self { skips_hidden: true, ..self }
+    }
+
+    pub(crate) const fn in_subfolders(self) -> Self {
+        Self { needs_subfolder: true, ..self }
+    }
+
+    pub(crate) const fn without_comments(self) -> Self {
+        Self { strict_json: true, ..self }
+    }
+
+    pub(crate) const fn sorted_by_name(self, default_name: fn(&ProjectPath) -> String) -> Self {
+        Self { default_name: Some(default_name), ..self }
     }
 
     pub(crate) const fn importing(self, syntax: Syntax) -> Self {
@@ -165,7 +206,9 @@ impl Place {
 
     /// What discovery takes from this folder: the files that fit, and the near misses.
     pub(crate) fn gathers(&self, inner: &str) -> Option<Kind> {
-        let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| ends_with_any_case(inner, suffix));
+        let ends = |suffixes: &[&str]| {
+            suffixes.iter().any(|suffix| ends_with_any_case(inner, whole_or_end(inner, suffix)))
+        };
         match self.shape {
             Shape::File => None,
             Shape::Picked(pick) => pick(inner),
@@ -180,11 +223,19 @@ impl Place {
     pub(crate) fn misfits(&self, inner: &str) -> Vec<Misfit> {
         let Shape::Folder { suffixes, depth } = self.shape else { return Vec::new() };
         let name = match () {
-            () if suffixes.iter().any(|suffix| inner.ends_with(suffix)) => None,
-            () if !suffixes.iter().any(|suffix| ends_with_any_case(inner, suffix)) => Some(Misfit::Extension),
+            () if suffixes.iter().any(|suffix| inner.ends_with(whole_or_end(inner, suffix))) => None,
+            () if !suffixes.iter().any(|suffix| ends_with_any_case(inner, whole_or_end(inner, suffix))) => {
+                Some(Misfit::Extension)
+            }
             () => (!self.any_case).then_some(Misfit::LetterCase),
         };
-        name.into_iter().chain((inner.split('/').count() > depth).then_some(Misfit::Depth)).collect()
+        let names = inner.split('/').count();
+        let misplaced = names > depth || (self.needs_subfolder && names == 1);
+        let hidden = self.skips_hidden && inner.split('/').any(|name| name.starts_with('.'));
+        [name, misplaced.then_some(Misfit::Depth), hidden.then_some(Misfit::Hidden)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The folder from which an agent would find `path` in this place, and what stands in the way.
@@ -203,6 +254,11 @@ impl Place {
             Some((folder_before(start)?, self.misfits(inner)))
         })
     }
+}
+
+/// A suffix that starts with `/` is a whole name, which may stand directly in the folder.
+fn whole_or_end<'a>(inner: &str, suffix: &'a str) -> &'a str {
+    suffix.strip_prefix('/').filter(|name| name.len() == inner.len()).unwrap_or(suffix)
 }
 
 impl Key {

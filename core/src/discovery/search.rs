@@ -16,7 +16,8 @@ use crate::limits::LIMITS;
 use crate::{ProjectPath, parallel};
 
 const FOLDER_DEPTH: usize = 32;
-const NEVER_ENTERED: &[&str] = &["node_modules", "__pycache__"];
+/// Not entered where git ignores them.
+const TOOL_FOLDERS: &[&str] = &["node_modules", "__pycache__", ".venv", "venv"];
 
 enum Job {
     /// A place, for an agent that looks in `base`.
@@ -219,10 +220,7 @@ impl<'a> Search<'a> {
             let name = name.child(&node.name);
             let wanted = match node.kind {
                 NodeKind::File | NodeKind::Special => kind_of(&name).is_some(),
-                _ => {
-                    !NEVER_ENTERED.contains(&node.name.as_str())
-                        && !(node.is_local() && node.name.starts_with('.'))
-                }
+                _ => !(node.is_local() && TOOL_FOLDERS.contains(&node.name.as_str())),
             };
             if wanted && self.sees(node) {
                 self.jobs.push(Job::Gather {
@@ -303,16 +301,16 @@ impl<'a> Search<'a> {
             for (base, key, values) in settings {
                 let written = values.iter().take(LIMITS.imports_per_file).filter_map(|value| value.as_str());
                 match key.role {
-                    Role::Files => {
-                        written.for_each(|text| self.open_written(files, &base, text, Want::configured(None)))
-                    }
+                    Role::Files(from) => written.for_each(|text| {
+                        self.open_written(files, &base.child(from), text, Want::configured(None))
+                    }),
                     Role::FilesAnywhere(syntax) => {
                         written.for_each(|text| self.search_everywhere(files, &base, text, syntax))
                     }
                     Role::Present(places) => {
                         self.jobs.extend(places.iter().map(|place| Job::Look { base: base.clone(), place }));
                     }
-                    Role::Globs | Role::Scalar | Role::Text => {}
+                    _ => {}
                 }
             }
         }

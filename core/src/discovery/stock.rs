@@ -12,6 +12,7 @@ use super::tree::Status;
 use crate::audit::Texts;
 use crate::glob::Dialect;
 use crate::inventory::{Gap, Inventory, Kind, LinkTarget, Omission, Source};
+use crate::text::{collate, header};
 use crate::{ProjectPath, parallel};
 
 /// `crlf_attributes` is the root `.gitattributes` when a Windows checkout is asked for.
@@ -19,6 +20,7 @@ pub(super) fn take_stock(
     catch: Catch,
     files: &Files,
     git: bool,
+    local: bool,
     crlf_attributes: Option<&str>,
 ) -> (Inventory, Texts) {
     let Catch { candidates, links, mut scopes, mut omissions, reached } = catch;
@@ -39,7 +41,7 @@ pub(super) fn take_stock(
         let text: Arc<str> = String::from_utf8_lossy(&bytes).into();
         Ok((candidate.source(path, &bytes, &text, files, &reached), text))
     });
-    let (mut sources, mut texts) = (Vec::new(), Texts::new());
+    let (mut sources, mut texts, mut default_names) = (Vec::new(), Texts::new(), Vec::new());
     for ((path, candidate), measured) in candidates.into_iter().zip(measured) {
         let cause = match measured {
             Ok((source, text)) => {
@@ -47,6 +49,7 @@ pub(super) fn take_stock(
                     scopes.extend(candidate.settings_scope());
                 }
                 texts.insert(path.clone(), text);
+                default_names.extend(candidate.default_name.map(|name| (sources.len(), name)));
                 sources.push(source);
                 match candidate.kind {
                     Kind::Unsupported => Gap::Unsupported,
@@ -59,11 +62,12 @@ pub(super) fn take_stock(
         omissions.push(Omission { path, cause });
     }
     mark_twins(&mut sources, &texts);
+    rank_by_name(&mut sources, default_names, &texts);
     omissions.extend(links.values().filter_map(|link| match link.target {
         LinkTarget::Broken(cause) => Some(Omission { path: link.path.clone(), cause }),
         LinkTarget::Inside(_) => None,
     }));
-    omissions.extend(files.tree.omissions.iter().cloned());
+    omissions.extend(files.unlisted_folders(local));
     (Inventory::new(git, scopes, sources, links.into_values().collect(), omissions), texts)
 }
 
@@ -91,5 +95,23 @@ fn mark_twins(sources: &mut [Source], texts: &Texts) {
             groups += u32::from(sources[first].twin.is_none());
             sources[position].twin = Some(*sources[first].twin.get_or_insert(groups));
         }
+    }
+}
+
+/// A name may not be stored, so its place in the order is. Without names, paths give the order.
+fn rank_by_name(sources: &mut [Source], default_names: Vec<(usize, String)>, texts: &Texts) {
+    let is_named = |source: &Source| source.header.as_ref().is_some_and(|header| header.name.is_some());
+    if !default_names.iter().any(|(position, _)| is_named(&sources[*position])) {
+        return;
+    }
+    let key = |(position, default): (usize, String)| {
+        let fields = header::fields(header::split(&texts[&sources[position].path]).0.unwrap_or_default()).1;
+        let name = fields.get("name").and_then(|name| name.as_str()).map_or(default, str::to_lowercase);
+        (collate::key(&name, None), position)
+    };
+    let mut keys: Vec<_> = default_names.into_iter().map(key).collect();
+    keys.sort();
+    for (equals, rank) in keys.chunk_by(|a, b| a.0 == b.0).zip(0..) {
+        equals.iter().for_each(|(_, position)| sources[*position].rank = Some(rank));
     }
 }

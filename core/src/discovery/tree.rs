@@ -14,7 +14,7 @@ pub enum NodeKind {
     Folder,
     Link,
     Special,
-    /// A submodule, or another repository inside this one. It is not entered.
+    /// A submodule, or another repository inside this one. It is listed only where an agent looks.
     Repository,
 }
 
@@ -36,7 +36,7 @@ pub struct Node {
 pub struct Tree {
     /// The listing of each folder that belongs to the project, sorted by name.
     pub(super) folders: FxHashMap<ProjectPath, Vec<Node>>,
-    /// Ignored folders, listed because an agent looks in them.
+    /// Ignored folders and other repositories' folders, listed because an agent looks in them.
     pub(super) ignored_folders: FxHashMap<ProjectPath, Vec<Node>>,
     /// Ignore patterns by the folder that they belong to. Later ones win.
     ignore_rules: FxHashMap<ProjectPath, Vec<gix_glob::Pattern>>,

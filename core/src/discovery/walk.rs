@@ -49,12 +49,14 @@ impl<'a> Walker<'a> {
             for (folder, answer) in folders.into_iter().zip(host.answer(&requests).await) {
                 match answer.entries() {
                     Some(entries)
-                        if folder.is_root() || !entries.iter().any(|entry| entry.name == ".git") =>
+                        if folder.is_root()
+                            || self.tracked.contains_key(folder.as_str())
+                            || !entries.iter().any(|entry| entry.name == ".git") =>
                     {
                         let nodes = self.merge(&folder, entries);
                         listed.push((folder, nodes));
                     }
-                    Some(_) => tree.leave_out(folder, Gap::NestedRepository),
+                    Some(_) => tree.set_apart(folder),
                     None => tree.leave_out(folder, Gap::UnreadableFolder),
                 }
             }
@@ -192,6 +194,15 @@ impl Tree {
     fn leave_out(&mut self, folder: ProjectPath, cause: Gap) {
         self.folders.insert(folder.clone(), Vec::new());
         self.omissions.push(Omission { path: folder, cause });
+    }
+
+    /// An untracked repository is no part of this one, so a clean clone lacks it.
+    fn set_apart(&mut self, folder: ProjectPath) {
+        let siblings = self.folders.get_mut(split(&folder).0).into_iter().flatten();
+        for node in siblings.filter(|node| node.name == folder.name()) {
+            (node.kind, node.status) = (NodeKind::Repository, Status::Ignored);
+        }
+        self.omissions.push(Omission { path: folder, cause: Gap::NestedRepository });
     }
 
     /// Rules are tried on untracked names only, which in most folders means on none.

@@ -65,6 +65,11 @@ impl Inventory {
         self.index().sources.get(path).map(|position| &self.sources[*position])
     }
 
+    /// Whether another repository starts in this folder.
+    pub fn is_repository(&self, folder: &str) -> bool {
+        matches!(self.index().gaps.get(folder), Some(Gap::NestedRepository | Gap::EnteredRepository))
+    }
+
     pub fn link(&self, path: &str) -> Option<&Link> {
         self.index().links.get(path).map(|position| &self.links[*position])
     }

@@ -76,6 +76,8 @@ pub enum Gap {
     TooManySources,
     TooMuchText,
     NestedRepository,
+    /// The same, but the way to the start folder or the file was read.
+    EnteredRepository,
     Unsupported,
 }
 
@@ -84,13 +86,22 @@ impl Gap {
     pub fn withholds_verdict(self) -> bool {
         !matches!(
             self,
-            Self::LinkLeavesRoot | Self::LinkDangles | Self::LinkLoops | Self::NotAFile | Self::Unsupported
+            Self::LinkLeavesRoot
+                | Self::LinkDangles
+                | Self::LinkLoops
+                | Self::NotAFile
+                | Self::Unsupported
+                | Self::UnreadableSettings
+                | Self::EnteredRepository
         )
     }
 
     /// Whether it stands for a whole folder.
     pub fn covers_folder(self) -> bool {
-        matches!(self, Self::UnreadableFolder | Self::NestedRepository | Self::TooManyPaths)
+        matches!(
+            self,
+            Self::UnreadableFolder | Self::NestedRepository | Self::EnteredRepository | Self::TooManyPaths
+        )
     }
 }
 

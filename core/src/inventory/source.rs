@@ -69,6 +69,12 @@ pub struct Source {
     pub blank_as: Option<Part>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub imports: Vec<Import>,
+    /// It holds an `{env:NAME}` token, which some agents try to substitute.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub env_token: bool,
+    /// Its place in the order of names, where headers' names decide that order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rank: Option<u32>,
     /// The allow-listed keys of a settings file.
     #[serde(default, skip_serializing_if = "is_default")]
     pub settings: BTreeMap<String, Vec<String>>,
@@ -110,6 +116,9 @@ pub struct Header {
     /// Globs by their key, such as `paths` or `applyTo`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub globs: BTreeMap<String, Globs>,
+    /// Where the header is not YAML: the rest of the first line with each of those keys.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub line_globs: BTreeMap<String, String>,
     /// Switches by their key. A value that no agent knows is stored as `other`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub switches: BTreeMap<String, String>,
@@ -126,8 +135,15 @@ pub struct Header {
 pub enum HeaderSyntax {
     #[default]
     Yaml,
-    /// YAML once its awkward values are quoted, as lenient readers do.
+    /// YAML once values with `: ` in them are quoted.
+    BareColons,
+    /// YAML once every awkward value is quoted.
     Repairable,
+    /// The same, if the last of two equal keys wins.
+    RepeatedKeys,
+    /// The same, if tabs may indent.
+    Tabs,
+    /// Its fields were read line by line.
     Broken,
 }
 
@@ -150,6 +166,8 @@ pub struct Name {
     pub irregular: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub too_long: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spaced: bool,
 }
 
 /// The ways in which agents spell an import.
@@ -159,7 +177,7 @@ pub struct Name {
 pub enum Syntax {
     /// `@path` in Markdown prose, with `#anchors` and escaped spaces.
     AtProse,
-    /// `@name.ext` outside fences and code spans, also in brackets.
+    /// `@name.ext` or `@a/b` outside fences and code spans, also in brackets.
     AtFile,
     /// `@path` up to white space, outside backticks.
     AtWord,
@@ -258,7 +276,7 @@ impl Source {
 
     /// The header as most agents read it.
     pub fn lenient_header(&self) -> Option<&Header> {
-        self.header_up_to(HeaderSyntax::Repairable)
+        self.header_up_to(HeaderSyntax::Tabs)
     }
 }
 
@@ -282,9 +300,7 @@ impl Header {
 
     /// The globs under a key, with each value split at its commas.
     pub fn comma_globs(&self, key: &str) -> Vec<String> {
-        let values = self.glob_list(key);
-        let parts = values.iter().flat_map(|value| crate::glob::split_commas(value));
-        parts.map(str::trim).filter(|part| !part.is_empty()).map(String::from).collect()
+        self.glob_list(key).iter().flat_map(|value| crate::glob::comma_separated(value)).collect()
     }
 }
 

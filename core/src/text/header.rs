@@ -1,8 +1,12 @@
 //! YAML front matter, reduced to the fields that decide when a file loads.
 
-use serde_json::{Map, Value};
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
-use super::{tokens, utf16_length, without_bom};
+use serde_json::{Map, Value};
+use serde_saphyr::DuplicateKeyPolicy;
+
+use super::{line_header, tokens, utf16_length, without_bom};
 use crate::inventory::{Globs, Header, HeaderSyntax, Name, implied_name};
 use crate::limits::LIMITS;
 use crate::{Digest, ProjectPath};
@@ -42,6 +46,7 @@ const SWITCH_VALUES: &[&str] = &[
 ];
 /// Stands for a glob that reads like a sentence. It matches nothing, as the sentence would.
 const NOT_A_GLOB: &str = "(not a glob)";
+const AWKWARD: [char; 13] = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'];
 const NAME_LENGTH: usize = 64;
 
 /// The text between the `---` lines that open a file, and the rest.
@@ -62,28 +67,59 @@ pub(crate) fn split(text: &str) -> (Option<&str>, &str) {
 }
 
 pub(crate) fn yaml(text: &str) -> Option<Value> {
+    parse(text, DuplicateKeyPolicy::Error)
+}
+
+fn parse(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Option<Value> {
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! {
             max_depth: LIMITS.header_depth,
             max_aliases: LIMITS.header_aliases,
             max_nodes: LIMITS.header_bytes,
         },
+        duplicate_keys: duplicate_keys,
         strict_booleans: true,
         with_snippet: false,
     };
     serde_saphyr::from_str_with_options(text, options).ok()
 }
 
+/// The fields, with the least leniency that a reader needs to get them.
 pub(crate) fn fields(front: &str) -> (HeaderSyntax, Map<String, Value>) {
-    let mapping = |text: &str| match yaml(text)? {
-        Value::Object(fields) => Some(fields),
-        Value::Null => Some(Map::new()),
+    use DuplicateKeyPolicy::{Error, LastWins};
+    if front.len() > LIMITS.header_bytes {
+        return (HeaderSyntax::Broken, Map::new());
+    }
+    let attempt = |syntax, text: &str, duplicates| match parse(text, duplicates)? {
+        Value::Object(fields) => Some((syntax, fields)),
+        Value::Null => Some((syntax, Map::new())),
         _ => None,
     };
-    let fits = front.len() <= LIMITS.header_bytes;
-    let strict = || Some((HeaderSyntax::Yaml, mapping(front)?));
-    let repaired = || Some((HeaderSyntax::Repairable, mapping(&quote_awkward_values(front))?));
-    fits.then(|| strict().or_else(repaired)).flatten().unwrap_or((HeaderSyntax::Broken, Map::new()))
+    let repaired =
+        LazyCell::new(|| quote_values(front, |value| value.contains(AWKWARD) || value.contains(": ")));
+    let has_bare_colon = |value: &str| value.contains(": ") && !value.starts_with(['"', '\'']);
+    attempt(HeaderSyntax::Yaml, front, Error)
+        .or_else(|| attempt(HeaderSyntax::BareColons, &quote_values(front, has_bare_colon), Error))
+        .or_else(|| attempt(HeaderSyntax::Repairable, &repaired, Error))
+        .or_else(|| attempt(HeaderSyntax::RepeatedKeys, &repaired, LastWins))
+        .or_else(|| attempt(HeaderSyntax::Tabs, &repaired.replace("\n\t", "\n  "), LastWins))
+        .unwrap_or_else(|| (HeaderSyntax::Broken, by_line(front).into_iter().collect()))
+}
+
+/// What readers fall back on: each `key: value` line, and the `- item` lines after a bare key.
+fn by_line(front: &str) -> Vec<(String, Value)> {
+    let text = |value: &str| Value::from(line_header::unquoted(value.trim()));
+    let (mut lines, mut pairs) = (front.lines().peekable(), Vec::new());
+    while let Some(line) = lines.next() {
+        let Some((key, value)) = line.split_once(':').filter(|_| !line.starts_with(char::is_whitespace))
+        else {
+            continue;
+        };
+        let items = std::iter::from_fn(|| lines.next_if(|line| line.trim_start().starts_with("- ")));
+        let list = || items.map(|item| text(&item.trim_start()[2..])).collect();
+        pairs.push((key.into(), if value.trim().is_empty() { list() } else { text(value) }));
+    }
+    pairs
 }
 
 pub(crate) fn read(front: &str, path: &ProjectPath) -> Header {
@@ -98,28 +134,37 @@ pub(crate) fn read(front: &str, path: &ProjectPath) -> Header {
     Header {
         syntax,
         tokens: tokens::estimate(&format!("---\n{front}---\n")),
-        globs: present(GLOB_KEYS).filter_map(|(key, value)| Some((key, globs(value)?))).collect(),
+        globs: present(GLOB_KEYS).filter_map(|(key, value)| Some((key, globs(value, syntax)?))).collect(),
+        line_globs: if syntax == HeaderSyntax::Yaml { BTreeMap::new() } else { line_globs(front) },
         switches: present(SWITCH_KEYS).map(|(key, value)| (key, switch(value))).collect(),
         name: text_of("name").map(|name| describe_name(&name, path)),
         description: text_of("description").map(|text| (utf16_length(&text), tokens::estimate(&text))),
     }
 }
 
-/// What lenient readers do on a second try: quote each top-level value with YAML's punctuation.
-fn quote_awkward_values(front: &str) -> String {
+/// What lenient readers do on a second try: quote each top-level value that does not parse.
+fn quote_values(front: &str, is_awkward: impl Fn(&str) -> bool) -> String {
     let repair = |line: &str| {
         let (key, value) = line.split_once(": ")?;
-        let value = value.trim();
         let plain_key = key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
-        let quoted = ['"', '\''].iter().any(|quote| value.starts_with(*quote) && value.ends_with(*quote));
-        let block = matches!(value, "|" | ">" | "|-" | ">-" | "|+" | ">+");
-        let awkward = value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ");
-        (plain_key && awkward && !quoted && !block).then(|| format!("{key}: {}", Value::from(value)))
+        let needs_quotes = plain_key && is_awkward(value.trim()) && yaml(line).is_none();
+        needs_quotes.then(|| format!("{key}: {}", Value::from(value.trim())))
     };
     front.lines().map(|line| repair(line).unwrap_or_else(|| line.into()) + "\n").collect()
 }
 
-fn globs(value: &Value) -> Option<Globs> {
+fn line_globs(front: &str) -> BTreeMap<String, String> {
+    let pairs = by_line(front).into_iter().rev().filter(|(key, _)| GLOB_KEYS.contains(&key.as_str()));
+    pairs.map(|(key, value)| (key, value.as_str().map(doubtful_glob).unwrap_or_default())).collect()
+}
+
+/// In a header that does not parse, a lone word is more likely prose than a glob.
+fn doubtful_glob(text: &str) -> String {
+    if text.contains(['*', '/']) { storable_glob(text) } else { NOT_A_GLOB.into() }
+}
+
+fn globs(value: &Value, syntax: HeaderSyntax) -> Option<Globs> {
+    let storable_glob = if syntax == HeaderSyntax::Broken { doubtful_glob } else { storable_glob };
     match value {
         Value::String(text) => Some(Globs::Text(storable_glob(text))),
         Value::Array(items) => {
@@ -133,7 +178,9 @@ fn globs(value: &Value) -> Option<Globs> {
 pub(super) fn storable_glob(text: &str) -> String {
     let parts = crate::glob::split_commas(text).map(|part| {
         let glob = part.trim();
-        let spaced_path = glob.contains(['/', '*']) && glob.split(' ').count() <= 3;
+        // A folder's name may have a space in it, but a path does not go on after its last name.
+        let spaced_path = glob.rsplit(' ').next().is_some_and(|last| last.contains(['/', '*']))
+            && glob.split(' ').count() <= 3;
         let prose = glob.contains('\n') || (glob.contains(' ') && !spaced_path);
         let unclosed = glob.starts_with('[') && !glob.contains([']', '*', '/']);
         let personal = ["/home/", "/Users/", "~/"].iter().any(|home| glob.starts_with(home));
@@ -158,6 +205,7 @@ fn describe_name(name: &str, path: &ProjectPath) -> Name {
         alias: (name != implied_name(path)).then(|| Digest::of(name).short()),
         irregular: !name.split('-').all(word),
         too_long: name.chars().count() > NAME_LENGTH,
+        spaced: name.contains(char::is_whitespace),
     }
 }
 

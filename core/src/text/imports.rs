@@ -9,7 +9,7 @@ use crate::inventory::Syntax;
 use crate::limits::LIMITS;
 
 const PATH_BYTES: usize = 1024;
-const CLOSERS: [char; 6] = ['.', ',', ';', ':', '!', '?'];
+const CLOSERS: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
 
 pub(crate) struct Mention {
     pub offset: usize,
@@ -81,7 +81,7 @@ impl Site<'_, '_> {
                 let inside = |c: char| c.is_alphanumeric() || "_-./~\\".contains(c);
                 let path = self.after.split(|c| !inside(c) && c != '#').next()?.trim_end_matches(CLOSERS);
                 let opens = starts_word || self.before == Some('(');
-                (opens && crate::path::split(path).1.contains('.') && !self.in_code(false)).then_some(path)
+                (opens && path.contains(['.', '/']) && !self.in_code(false)).then_some(path)
             }
             Syntax::AtWord => (like_path && !(self.in_backticks)()).then_some(word),
             Syntax::AtWordInProse => (like_path && !self.in_code(true)).then_some(word),

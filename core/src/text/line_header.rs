@@ -40,7 +40,7 @@ fn without_comment(value: &str) -> &str {
     value.split_once(" #").map_or(value, |(before, _)| before).trim()
 }
 
-fn unquoted(value: &str) -> &str {
+pub(super) fn unquoted(value: &str) -> &str {
     let inside = |quote: char| value.strip_prefix(quote)?.strip_suffix(quote);
     inside('"').or_else(|| inside('\'')).unwrap_or(value)
 }

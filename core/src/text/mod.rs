@@ -55,8 +55,17 @@ pub(crate) fn measure(path: &ProjectPath, bytes: &[u8], text: &str) -> Source {
         header: front.map(|front| header::read(front, path)),
         comment_tokens: comments.into_iter().map(|range| tokens::estimate(&body[range])).sum(),
         blank_as: blank_as.or(only_comments.then_some(Part::Prose)),
+        env_token: has_env_token(text),
         ..Source::default()
     }
+}
+
+/// After a `$`, or on a `//` line, it is left alone.
+fn has_env_token(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "{env:").take(1000).any(|start| {
+        let line = text[..start].rsplit('\n').next().unwrap_or_default();
+        !line.ends_with('$') && !line.trim_start().starts_with("//") && text[start..].contains('}')
+    })
 }
 
 /// The part of a file that an agent sends.

@@ -4,12 +4,13 @@ use serde_json::Value;
 
 use super::{header, tokens, without_bom};
 
-/// Chosen by the file's extension. JSON may have comments.
-pub(crate) fn parse(name: &str, text: &str) -> Option<Value> {
+/// Chosen by the file's extension.
+pub(crate) fn parse(name: &str, text: &str, strict_json: bool) -> Option<Value> {
     let text = without_bom(text);
     match name.rsplit_once('.').map(|(_, extension)| extension) {
         Some("toml") => toml::from_str(text).ok(),
         Some("yml" | "yaml") => header::yaml(text),
+        Some("json") if strict_json && !text.trim().is_empty() => serde_json::from_str(text).ok(),
         Some("json" | "jsonc") => jsonc_parser::parse_to_serde_value(text, &Default::default()).ok(),
         _ => {
             let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
@@ -46,4 +47,23 @@ pub(crate) fn token_count(value: &Value) -> Option<String> {
 
 pub(crate) fn glob(value: &Value) -> Option<String> {
     value.as_str().map(header::storable_glob)
+}
+
+/// Checksums of a name, or of an object's members that are `"off"`.
+pub(crate) fn names(value: &Value) -> Vec<String> {
+    let switched_off = value.as_object().into_iter().flatten().filter(|(_, state)| *state == "off");
+    let names = value.as_str().into_iter().chain(switched_off.map(|(name, _)| name.as_str()));
+    names.map(|name| crate::Digest::of(name).short().to_string()).collect()
+}
+
+/// Stands for the folders above the root in a glob, and in the paths that it is tried on.
+pub(crate) const ABOVE_ROOT: &str = "/?";
+
+/// An absolute glob is kept only if it starts at the root, and then without the root's place.
+pub(crate) fn absolute_glob(value: &Value, root: Option<&str>) -> Option<String> {
+    let written = value.as_str()?;
+    match root.and_then(|root| written.strip_prefix(root)?.strip_prefix('/')) {
+        Some(inner) => Some(format!("{ABOVE_ROOT}/*/{}", header::storable_glob(inner))),
+        None => (!crate::path::is_absolute(written)).then(|| header::storable_glob(written)),
+    }
 }
