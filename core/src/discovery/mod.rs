@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use candidate::{MISSING, OUTSIDE};
 use files::{End, Files, View};
+pub(crate) use stock::gets_crlf;
 pub use tree::{Node, NodeKind, Status, Tree};
 
 use crate::agents::{self, Adapter};
@@ -175,8 +176,11 @@ impl Scan {
             has_files: true,
         };
         if options.findings {
-            let manifests = self.read_all(host, findings::manifests_needed(&audit, self.tree())).await;
-            audit.findings = findings::find(&audit, self.tree(), &manifests);
+            let (mut inquiry, mut read) = (findings::Inquiry::new(&audit, self.tree()), Texts::new());
+            while let Some(wanted) = inquiry.advance(self.tree(), read) {
+                read = self.read_all(host, wanted).await;
+            }
+            audit.findings = inquiry.findings();
         }
         audit
     }
@@ -195,9 +199,10 @@ impl Scan {
         audit
     }
 
-    /// The texts of regular files, for checks that hold instructions against them.
+    /// The texts of regular files and the targets of links, for checks that hold instructions against them.
     async fn read_all(&mut self, host: &impl Host, mut paths: Vec<ProjectPath>) -> Texts {
-        paths.retain(|path| self.tree().node(path).is_some_and(|node| node.kind == NodeKind::File));
+        let is_readable = |node: &Node| matches!(node.kind, NodeKind::File | NodeKind::Link);
+        paths.retain(|path| self.tree().node(path).is_some_and(is_readable));
         let requests = paths.iter().filter_map(|path| self.files.content(path).err()).collect();
         self.files.fetch(host, requests).await;
         let text = |path: ProjectPath| {

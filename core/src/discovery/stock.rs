@@ -72,7 +72,7 @@ pub(super) fn take_stock(
 }
 
 /// Git converts text that has no CR yet, unless an attribute pins its line ends.
-fn gets_crlf(attributes: &str, path: &ProjectPath, bytes: &[u8]) -> bool {
+pub(crate) fn gets_crlf(attributes: &str, path: &ProjectPath, bytes: &[u8]) -> bool {
     let pinned = attributes.lines().rev().find_map(|line| {
         let mut words = line.split_whitespace();
         Dialect::NameOrPath.matching(&[words.next()?.trim_start_matches('/').into()], path)?;

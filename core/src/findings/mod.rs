@@ -1,18 +1,85 @@
 //! What is worth a user's attention. A finding is ids, paths and numbers: its sentences are made
 //! from those, so that a summary can carry it without any text.
+//!
+//! Each check is one file. It reports hits, which `rank` filters, groups by cause and orders.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::audit::Texts;
-use crate::chain::Stop;
-use crate::discovery::Tree;
-use crate::{Audit, ProjectPath, is_default};
+use crate::agents::name_of;
+use crate::{ProjectPath, is_default, words};
 
+mod context;
+mod hit;
+mod inquiry;
+mod likeness;
+mod page;
+mod rank;
+mod standing;
+mod study;
+#[cfg(test)]
+mod testing;
+
+use context::Context;
+use hit::Hit;
+pub(crate) use inquiry::Inquiry;
+
+// One module for each check.
+mod always_on;
+mod bad_settings;
+mod broken_link;
 mod cut;
+mod dead_import;
+mod deprecated;
+mod drift;
+mod flattened_link;
+mod hidden;
+mod invalid_skill;
+mod invisible;
+mod library;
+mod near_cap;
+mod near_copy;
+mod needs_approval;
+mod never_on;
+mod not_utf8;
+mod over_budget;
+mod over_limit;
+mod pointer;
+mod sent_twice;
+mod skill_drift;
+mod stray_at;
+mod unseen_guide;
+mod wrong_name;
 
-static CHECKS: &[&Check] = &[&cut::CHECK];
+/// Among findings of one severity, the earlier check does more harm.
+pub static CHECKS: &[&Check] = &[
+    &invisible::CHECK,
+    &cut::CHECK,
+    &flattened_link::CHECK,
+    &broken_link::CHECK,
+    &bad_settings::CHECK,
+    &not_utf8::CHECK,
+    &over_budget::CHECK,
+    &hidden::CHECK,
+    &pointer::CHECK,
+    &dead_import::CHECK,
+    &always_on::CHECK,
+    &never_on::CHECK,
+    &unseen_guide::CHECK,
+    &wrong_name::CHECK,
+    &invalid_skill::CHECK,
+    &needs_approval::CHECK,
+    &drift::CHECK,
+    &near_cap::CHECK,
+    &over_limit::CHECK,
+    &sent_twice::CHECK,
+    &near_copy::CHECK,
+    &library::CHECK,
+    &skill_drift::CHECK,
+    &deprecated::CHECK,
+    &stray_at::CHECK,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -28,6 +95,9 @@ pub enum Severity {
 pub struct Finding {
     pub id: String,
     pub severity: Severity,
+    /// Which of its check's cases this is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cause: String,
     /// The agents that it happens to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub agents: Vec<String>,
@@ -38,13 +108,22 @@ pub struct Finding {
     pub locations: Vec<Location>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub numbers: BTreeMap<String, u64>,
+    /// How many more places have the same fault than are listed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unlisted: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Location {
     pub path: ProjectPath,
     pub line: u32,
+    /// It is the evidence or the other side, and not itself at fault.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub related: bool,
+    /// Where two sides differ, the agents that read this one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub readers: Vec<String>,
 }
 
 /// A finding in sentences. They hold paths as they are, so a view must keep them inert.
@@ -58,27 +137,41 @@ pub struct Explanation {
     pub fix: String,
 }
 
-struct Check {
-    id: &'static str,
-    find: fn(&Context<'_>) -> Vec<Finding>,
-    explain: fn(&Finding) -> Explanation,
+pub struct Check {
+    pub id: &'static str,
+    /// What it looks for, in one sentence.
+    pub title: &'static str,
+    badge: &'static str,
+    find: fn(&Context<'_>) -> Vec<Hit>,
+    /// The message and the fix.
+    explain: fn(&Finding) -> (String, String),
 }
 
-struct Context<'a> {
-    /// A survey of each agent in use.
-    stops: &'a [Stop],
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+
+    fn warning_if(sure: bool) -> Self {
+        if sure { Self::Warning } else { Self::Note }
+    }
 }
 
 impl Finding {
     pub fn explain(&self) -> Explanation {
-        match CHECKS.iter().find(|check| check.id == self.id) {
-            Some(check) => (check.explain)(self),
-            None => Explanation {
+        let Some(check) = CHECKS.iter().find(|check| check.id == self.id) else {
+            return Explanation {
                 badge: "finding",
                 message: format!("A newer inforce reported `{}` here.", self.id),
                 fix: "Update inforce to see what it means.".into(),
-            },
-        }
+            };
+        };
+        let (message, fix) = (check.explain)(self);
+        Explanation { badge: check.badge, message, fix }
     }
 
     pub fn concerns(&self, path: &ProjectPath) -> bool {
@@ -88,18 +181,66 @@ impl Finding {
     pub fn happens_to(&self, agent: &str) -> bool {
         self.agents.is_empty() || self.agents.iter().any(|id| id == agent)
     }
+
+    /// The listed places that are at fault.
+    pub fn faults(&self) -> impl Iterator<Item = &Location> {
+        self.locations.iter().filter(|location| !location.related)
+    }
+
+    fn who(&self) -> String {
+        agent_names(&self.agents)
+    }
+
+    fn amount(&self, name: &str) -> u64 {
+        self.numbers.get(name).copied().unwrap_or(0)
+    }
+
+    fn number(&self, name: &str) -> String {
+        words::number(self.amount(name))
+    }
+
+    fn tokens(&self) -> String {
+        format!("{} tokens", words::tokens(self.amount("tokens")))
+    }
+
+    /// `this rule` or `these 3 rules`
+    fn these(&self, noun: &str) -> String {
+        match self.faults().count() + self.unlisted as usize {
+            0 | 1 => format!("this {noun}"),
+            several => format!("these {}", words::count(several, noun)),
+        }
+    }
+
+    fn path(&self) -> ProjectPath {
+        self.locations.first().map(|location| location.path.clone()).unwrap_or_default()
+    }
+
+    /// The first related place.
+    fn other(&self) -> ProjectPath {
+        let related = self.locations.iter().find(|location| location.related);
+        related.map(|location| location.path.clone()).unwrap_or_default()
+    }
+}
+
+/// `Claude Code`, `Claude Code and Cursor`
+pub fn agent_names(ids: &[String]) -> String {
+    let names: Vec<_> = ids.iter().map(|id| name_of(id)).collect();
+    match &names[..] {
+        [] => "the agent".into(),
+        [only] => (*only).into(),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
 }
 
 pub(crate) fn is_known(id: &str) -> bool {
     CHECKS.iter().any(|check| check.id == id)
 }
 
-/// The files beyond the sources that checks want to read.
-pub(crate) fn manifests_needed(_audit: &Audit, _tree: &Tree) -> Vec<ProjectPath> {
-    Vec::new()
-}
-
-pub(crate) fn find(audit: &Audit, _tree: &Tree, _manifests: &Texts) -> Vec<Finding> {
-    let stops: Vec<_> = audit.agents_in_use().into_iter().flat_map(|adapter| audit.survey(adapter)).collect();
-    CHECKS.iter().flat_map(|check| (check.find)(&Context { stops: &stops })).collect()
+/// What checks are written with.
+mod prelude {
+    pub(super) use super::Severity::{self, Error, Note, Warning};
+    pub(super) use super::{Check, Context, Finding, Hit};
+    pub(super) use crate::chain::{Reason, Sends, When, Why};
+    pub(super) use crate::inventory::{Gap, Kind, Source};
+    pub(super) use crate::{ProjectPath, words};
 }
