@@ -55,6 +55,30 @@ impl Recheck {
             .chain(real.as_ref().ok())
             .find_map(|path| self.stale.get(path).copied())
     }
+
+    /// Takes a watcher's word that these sources changed, until [`verify`] knows better.
+    pub fn suspect(&mut self, audit: &Audit, paths: &[ProjectPath]) {
+        for path in paths {
+            if audit.inventory.source(path).is_some() || audit.inventory.link(path).is_some() {
+                self.stale.entry(path.clone()).or_insert(Cause::Edited);
+            }
+        }
+    }
+}
+
+/// Whether a change at this path is worth a new scan. It errs towards yes: a name without an
+/// extension may be a folder, and any text file may be what a dead import was waiting for.
+pub fn may_matter(audit: &Audit, path: &ProjectPath) -> bool {
+    if path.parts().any(|part| part == ".git") {
+        return matches!(path.name(), "index" | "HEAD" | "exclude");
+    }
+    let inventory = &audit.inventory;
+    let mut places = crate::agents::ALL.iter().flat_map(|adapter| adapter.all_places());
+    inventory.sources.iter().any(|source| source.path.is_within(path))
+        || inventory.links.iter().any(|link| link.path.is_within(path))
+        || path.as_str() == crate::config::FILE_NAME
+        || matches!(path.name().rsplit_once('.'), None | Some(("", _) | (_, "md" | "mdc" | "txt")))
+        || places.any(|place| place.locate(path).is_some())
 }
 
 /// Audits the scanned tree as `old` was audited, and compares. With `mind_local`, a local file
