@@ -23,6 +23,8 @@ export interface Files {
   links?: "marked" | "hidden" | "unmarked";
   /** Listings may lack files that exist. */
   partialListings?: boolean;
+  /** Reports changes as `Viewer.filesChanged` takes them, until the function that it returns is called. */
+  watch?(changed: (paths: string[]) => void): () => void;
 }
 
 export interface AuditEvent {

@@ -46,7 +46,6 @@ struct Range {
     length: f64,
 }
 
-/// It remembers what it learns of files, so make a new one for each scan.
 pub struct JsHost {
     files: Files,
     /// For each file that was read from the middle: all of it, if the host ignores ranges there.
@@ -56,6 +55,11 @@ pub struct JsHost {
 impl JsHost {
     pub fn new(files: Files) -> Self {
         Self { files, probed: RefCell::default() }
+    }
+
+    /// Drops what it holds of files, for when they may have changed.
+    pub fn forget(&self) {
+        self.probed.borrow_mut().clear();
     }
 
     async fn one(&self, request: &Request) -> Option<Answer> {

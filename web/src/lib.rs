@@ -1,3 +1,12 @@
 //! inforce in a browser: the viewer, and the host that reads files through JavaScript.
+//!
+//! `viewer` (the JavaScript handle) → `app` (state) ⇄ `scanner` (any thread); `ui` only draws.
 
+mod app;
+mod examples;
 pub mod js_host;
+mod panic;
+mod scanner;
+mod search;
+mod ui;
+mod viewer;
