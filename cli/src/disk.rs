@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
-use inforce_core::host::{Answer, DirEntry, EntryKind, Host, HostInfo, Request};
+use inforce_core::host::{Answer, Host, HostInfo, Request};
 use inforce_core::{ProjectPath, parallel};
+
+use crate::lister::Lister;
 
 /// A `.git` or `commondir` file holds one path.
 const POINTER_BYTES: u64 = 4096;
@@ -16,6 +18,7 @@ const POINTER_BYTES: u64 = 4096;
 pub struct Disk {
     pub root: PathBuf,
     git: Option<GitDirs>,
+    lister: Lister,
     /// A pack is read in thousands of slices.
     open_packs: Mutex<HashMap<ProjectPath, File>>,
 }
@@ -37,7 +40,12 @@ impl Disk {
         );
         let root =
             start.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok()).unwrap_or(&start);
-        let disk = Self { root: root.into(), git: GitDirs::of(root), open_packs: Mutex::default() };
+        let disk = Self {
+            root: root.into(),
+            git: GitDirs::of(root),
+            lister: Lister::default(),
+            open_packs: Mutex::default(),
+        };
         let inside = disk.relative(&start).unwrap_or_default();
         Ok((disk, inside))
     }
@@ -59,7 +67,7 @@ impl Disk {
 
     fn answer_one(&self, request: &Request) -> Option<Answer> {
         Some(match request {
-            Request::List(folder) => Answer::Entries(list(&self.locate(folder)?)?),
+            Request::List(folder) => Answer::Entries(self.lister.list(folder, &self.locate(folder)?)?),
             Request::Link(path) => Answer::Target(slashed(&fs::read_link(self.locate(path)?).ok()?)),
             Request::Read { path, offset, length } if path.is_within(".git/objects/pack") => {
                 let mut packs = self.open_packs.lock().ok()?;
@@ -79,6 +87,10 @@ impl Host for Disk {
     fn info(&self) -> HostInfo {
         let name = self.root.file_name().unwrap_or_default().to_string_lossy().into();
         HostInfo { name, absolute_root: Some(slashed(&self.root)), ..HostInfo::default() }
+    }
+
+    fn expect_folders(&self, tracked: &dyn Fn() -> Vec<ProjectPath>) {
+        self.lister.expect(tracked());
     }
 
     async fn answer(&self, requests: &[Request]) -> Vec<Answer> {
@@ -102,22 +114,6 @@ impl GitDirs {
 
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// The core decides what belongs, so every ignore rule of the walker is off.
-fn list(folder: &Path) -> Option<Vec<DirEntry>> {
-    let walker = ignore::WalkBuilder::new(folder).standard_filters(false).max_depth(Some(1)).build();
-    let entry = |entry: Result<ignore::DirEntry, _>| {
-        let entry = entry.ok()?;
-        let kind = match entry.file_type()? {
-            kind if kind.is_file() => EntryKind::File,
-            kind if kind.is_dir() => EntryKind::Folder,
-            kind if kind.is_symlink() => EntryKind::Link,
-            _ => EntryKind::Special,
-        };
-        Some(DirEntry { name: entry.file_name().to_string_lossy().into(), kind })
-    };
-    walker.skip(1).map(entry).collect()
 }
 
 /// A file may have become a link or a pipe since it was listed.

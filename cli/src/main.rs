@@ -8,6 +8,7 @@ mod diff;
 mod disk;
 mod foreign;
 mod library;
+mod lister;
 mod output;
 mod overview;
 mod project;

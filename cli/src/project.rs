@@ -177,6 +177,12 @@ impl Host for Files {
         }
     }
 
+    fn expect_folders(&self, tracked: &dyn Fn() -> Vec<ProjectPath>) {
+        if let Self::Disk(host) = self {
+            host.expect_folders(tracked);
+        }
+    }
+
     async fn answer(&self, requests: &[Request]) -> Vec<Answer> {
         match self {
             Self::Disk(host) => host.answer(requests).await,

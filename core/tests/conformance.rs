@@ -86,8 +86,8 @@ fn differences(chain: &Chain, seen: &Value) -> Vec<String> {
     let mut faults = Vec::new();
     for (when, key) in [(When::Launch, "launch"), (When::Touch, "after_touch")] {
         let (bodies, sent) = (pick(when, Sends::Body), inside(&seen[key]));
-        if !(when == When::Touch && seen["touch_failed"] == true) && !same_order(chain.agent, &bodies, &sent)
-        {
+        let is_recorded = when == When::Launch || seen["touch_failed"] != true;
+        if is_recorded && !same_order(chain.agent, &bodies, &sent) {
             faults.push(format!(
                 "{key}: predicted {:?}, sent {sent:?}",
                 bodies.into_iter().map(real).collect::<Vec<_>>()

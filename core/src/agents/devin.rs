@@ -59,8 +59,8 @@ fn folder_rules(l: &mut Loader<'_>, folder: &ProjectPath, config: Option<&Source
     let mark = l.mark();
     l.send_all(&GUIDE, folder, &[GLOBAL]);
     l.rules(&windsurf::RULE, folder, &windsurf::RULES[0]);
-    let families: [(&[Place], Option<(Place, Rules)>); 4] = [
-        (&STANDARD, None),
+    let families = [
+        (&STANDARD[..], None),
         (&[CLAUDE], None),
         (&WINDSURF, Some((windsurf::RULES[1], windsurf::RULE))),
         (&[], Some((CURSOR_RULES, CURSOR_RULE))),

@@ -27,7 +27,8 @@ pub(super) type TextKey<'a> = (u32, Option<&'a Digest>, Option<ProjectPath>);
 /// What the agent takes for a repeat, and drops.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Repeats {
-    SameName,
+    /// Nothing but the very same name.
+    Kept,
     SameFile,
     SameBytes,
     /// White space at the ends aside.
@@ -73,7 +74,7 @@ impl Delivery {
         Self {
             injector,
             part: Part::Whole,
-            repeats: Repeats::SameName,
+            repeats: Repeats::Kept,
             imports: None,
             leaves_root: true,
             skips_file_read: false,

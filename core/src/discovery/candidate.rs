@@ -118,7 +118,7 @@ impl Candidate {
         if self.readers.is_empty() && self.keys.is_empty() {
             return Reading { mentions: Vec::new(), settings: Some(Vec::new()) };
         }
-        let text = String::from_utf8_lossy(bytes);
+        let text = text::decode(bytes);
         let mut syntaxes: Vec<_> = self.readers.iter().map(|(syntax, _)| *syntax).collect();
         syntaxes.dedup();
         let document = if self.keys.is_empty() {

@@ -207,7 +207,7 @@ impl Scan {
         self.files.fetch(host, requests).await;
         let text = |path: ProjectPath| {
             let bytes = self.files.content(&path).ok()?.ok()?;
-            Some((path, String::from_utf8_lossy(&bytes).into()))
+            Some((path, crate::text::decode(&bytes).into()))
         };
         paths.into_iter().filter_map(text).collect()
     }

@@ -38,7 +38,7 @@ pub(super) fn take_stock(
             }
             _ => Cow::Borrowed(&*bytes),
         };
-        let text: Arc<str> = String::from_utf8_lossy(&bytes).into();
+        let text: Arc<str> = crate::text::decode(&bytes).into();
         Ok((candidate.source(path, &bytes, &text, files, &reached), text))
     });
     let (mut sources, mut texts, mut default_names) = (Vec::new(), Texts::new(), Vec::new());

@@ -37,6 +37,7 @@ impl<'a> Walker<'a> {
     }
 
     pub async fn walk(&self, host: &impl Host, mut tree: Tree, progress: &impl Fn(usize)) -> Tree {
+        host.expect_folders(&|| self.tracked.keys().map(|folder| ProjectPath::trusted(folder)).collect());
         let mut waiting = std::collections::VecDeque::from([ProjectPath::root()]);
         while !waiting.is_empty() {
             if tree.path_count + tree.folders.len() > LIMITS.paths {

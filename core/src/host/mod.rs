@@ -78,6 +78,9 @@ pub struct HostInfo {
 pub trait Host {
     fn info(&self) -> HostInfo;
 
+    /// A hint before the walk: these folders will be listed, so a host may read ahead.
+    fn expect_folders(&self, _tracked: &dyn Fn() -> Vec<ProjectPath>) {}
+
     /// One answer for each request, in the same order.
     fn answer(&self, requests: &[Request]) -> impl Future<Output = Vec<Answer>>;
 }

@@ -13,12 +13,18 @@ use std::borrow::Cow;
 use crate::inventory::{CutMark, Encoding, Part, Source, Unit};
 use crate::{Digest, ProjectPath};
 
+/// As agents read files: UTF-8, with a replacement for what is not, and any byte order mark kept.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
+}
+
 pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
 pub(crate) fn utf16_length(text: &str) -> u32 {
-    if text.is_ascii() { text.len() as u32 } else { text.encode_utf16().count() as u32 }
+    // Every byte that starts a character is one unit, and one that starts four bytes is two.
+    text.bytes().map(|byte| u32::from(byte & 0xC0 != 0x80) + u32::from(byte >= 0xF0)).sum()
 }
 
 /// What JavaScript's `trim` takes off, in UTF-16 units.

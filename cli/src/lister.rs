@@ -1,0 +1,89 @@
+//! Lists folders on disk. The core decides what belongs, so every ignore rule of the walker is off.
+//!
+//! Starting a walk costs as much as listing a folder. So where git tracks a small subtree, one
+//! walk lists all of it ahead of the core's requests.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use inforce_core::ProjectPath;
+use inforce_core::host::{DirEntry, EntryKind};
+
+/// Larger subtrees are split, to keep every core busy.
+const FOLDERS_PER_WALK: usize = 100;
+
+type Listing = (ProjectPath, Vec<DirEntry>);
+
+#[derive(Default)]
+pub struct Lister {
+    /// Sorted.
+    tracked: OnceLock<Arc<[ProjectPath]>>,
+    ahead: Mutex<HashMap<ProjectPath, Vec<DirEntry>>>,
+}
+
+/// One walk's listings, and the positions of those that it is still inside.
+#[derive(Default)]
+struct Walked {
+    listings: Vec<Listing>,
+    open: Vec<usize>,
+}
+
+impl Lister {
+    pub fn expect(&self, mut folders: Vec<ProjectPath>) {
+        folders.sort_unstable();
+        let _ = self.tracked.set(folders.into());
+    }
+
+    pub fn list(&self, folder: &ProjectPath, on_disk: &Path) -> Option<Vec<DirEntry>> {
+        if let Some(entries) = self.ahead.lock().ok()?.remove(folder) {
+            return Some(entries);
+        }
+        let tracked = self.tracked.get().filter(|tracked| is_small(tracked, folder));
+        // An unreadable subfolder must not cost its parent's listing.
+        let read_ahead = tracked.and_then(|tracked| walk(folder, on_disk, tracked.clone()));
+        let mut listings = read_ahead.or_else(|| walk(folder, on_disk, Arc::new([])))?.into_iter();
+        let (_, own) = listings.next()?;
+        self.ahead.lock().ok()?.extend(listings);
+        Some(own)
+    }
+}
+
+fn is_small(tracked: &[ProjectPath], folder: &ProjectPath) -> bool {
+    let first = tracked.partition_point(|path| path < folder);
+    !tracked.get(first + FOLDERS_PER_WALK).is_some_and(|path| path.starts_with(folder.as_str()))
+}
+
+/// Lists `top`, then the folders in it that are among `entered`. It follows no link.
+fn walk(top: &ProjectPath, on_disk: &Path, entered: Arc<[ProjectPath]>) -> Option<Vec<Listing>> {
+    let walked = Arc::new(Mutex::new(Walked { listings: vec![(top.clone(), Vec::new())], open: vec![0] }));
+    let shared = walked.clone();
+    // The filter is the one place that sees a folder without the walk going into it.
+    let note =
+        move |entry: &ignore::DirEntry| shared.lock().is_ok_and(|mut walked| walked.note(entry, &entered));
+    let mut walker = ignore::WalkBuilder::new(on_disk);
+    walker.standard_filters(false).current_dir(on_disk).filter_entry(note);
+    walker.build().try_for_each(|entry| entry.map(drop)).ok()?;
+    Some(std::mem::take(&mut walked.lock().ok()?.listings))
+}
+
+impl Walked {
+    /// Adds the entry to its folder's listing, and says whether to go into it.
+    fn note(&mut self, entry: &ignore::DirEntry, entered: &[ProjectPath]) -> bool {
+        self.open.truncate(entry.depth());
+        let (folder, entries) = &mut self.listings[self.open[self.open.len() - 1]];
+        let kind = match entry.file_type() {
+            Some(kind) if kind.is_file() => EntryKind::File,
+            Some(kind) if kind.is_dir() => EntryKind::Folder,
+            Some(kind) if kind.is_symlink() => EntryKind::Link,
+            _ => EntryKind::Special,
+        };
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let inner = (kind == EntryKind::Folder).then(|| folder.child(&name));
+        entries.push(DirEntry { name, kind });
+        let Some(inner) = inner.filter(|inner| entered.binary_search(inner).is_ok()) else { return false };
+        self.open.push(self.listings.len());
+        self.listings.push((inner, Vec::new()));
+        true
+    }
+}
