@@ -93,7 +93,7 @@ pub fn Findings(Props { scene, can_open }: &Props) -> Html {
 pub fn finding(scene: &Scene, finding: &Finding, can_open: bool) -> Html {
     let (said, (class, symbol)) = (finding.explain(), tone(finding.severity));
     let agent = finding.agents.first().filter(|_| !finding.happens_to(scene.adapter.id));
-    let location = |Location { path, line }: &Location| {
+    let location = |Location { path, line, .. }: &Location| {
         let jump = Action::Jump {
             agent: agent.cloned(),
             cwd: finding.cwd.clone(),
