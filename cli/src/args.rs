@@ -142,7 +142,7 @@ impl Stated {
 }
 
 impl WhatIf {
-    /// Without findings, which most commands do not need.
+    /// Without findings or the dirty flag, which most commands do not need.
     pub fn options(&self) -> Options {
         let assume = self.stated.assumptions();
         Options {
@@ -150,6 +150,7 @@ impl WhatIf {
             windows: self.windows,
             assume,
             findings: false,
+            dirty_flag: false,
             ..Options::default()
         }
     }

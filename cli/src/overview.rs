@@ -22,7 +22,7 @@ pub fn run(args: &Report) -> anyhow::Result<Outcome> {
         return foreign::print(manifest, args.format);
     }
     let cwd = project.query(&Default::default())?.cwd;
-    let audit = project.audit(&Options { findings: true, ..args.what_if.options() })?;
+    let audit = project.audit(&Options { findings: true, dirty_flag: true, ..args.what_if.options() })?;
     let in_use = audit.agents_in_use();
     let cost = |adapter: &'static Adapter| {
         (adapter, Cell::of(&audit.lean_chain(adapter, &Query::new(adapter.id, &cwd))))

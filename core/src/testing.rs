@@ -39,3 +39,16 @@ pub fn chain(audit: &Audit, agent: &str, cwd: &str, file: &str) -> Chain {
 pub fn bodies(chain: &Chain, when: When) -> Vec<&str> {
     chain.at(when).filter(|entry| entry.sends == Sends::Body).map(|entry| entry.path.as_str()).collect()
 }
+
+/// The bodies that an agent sends at launch, after the read and on request, as `A B | C | D`.
+pub fn loads(audit: &Audit, agent: &str, cwd: &str, file: &str) -> String {
+    let chain = chain(audit, agent, cwd, file);
+    let parts = [When::Launch, When::Touch, When::Request].map(|when| bodies(&chain, when).join(" "));
+    parts.join(" | ").trim_end_matches([' ', '|']).replace("  ", " ").trim_start().into()
+}
+
+/// The ids of the reasons why a file is skipped.
+pub fn reasons(chain: &Chain, name: &str) -> Vec<&'static str> {
+    let files = chain.skipped.iter().filter(|file| file.path.as_str() == name);
+    files.flat_map(|file| &file.reasons).map(crate::chain::Reason::id).collect()
+}

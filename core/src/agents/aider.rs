@@ -35,3 +35,21 @@ fn load(l: &mut Loader<'_>) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn entries_start_from_the_start_folder() {
+        let project = audit(&[
+            (".aider.conf.yml", "read: [CONVENTIONS.md, notes]"),
+            ("CONVENTIONS.md", "c"),
+            ("notes/a.txt", "n"),
+            ("AGENTS.md", "a"),
+            ("sub/x", ""),
+        ]);
+        assert_eq!(loads(&project, "aider", ".", ""), "CONVENTIONS.md notes/a.txt");
+        assert_eq!(loads(&project, "aider", "sub", ""), "");
+    }
+}

@@ -74,3 +74,23 @@ fn matches(glob: &str, holder: &ProjectPath, read: &ProjectPath) -> bool {
         false => Dialect::AnyDepth.matching(&[glob.into()], read).is_some(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn the_first_name_wins_and_globs_hold_imports_back() {
+        let project = audit(&[
+            ("AGENT.md", "See @docs/*.md."),
+            ("CLAUDE.md", "c"),
+            ("docs/all.md", "a"),
+            ("docs/ts.md", "---\nglobs: '*.ts'\n---\nt"),
+            ("web/agents.md", "w"),
+        ]);
+        assert_eq!(
+            loads(&project, "amp", ".", "web/a.ts"),
+            "AGENT.md docs/all.md | docs/ts.md web/agents.md"
+        );
+    }
+}

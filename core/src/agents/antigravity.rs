@@ -79,3 +79,20 @@ fn by_trigger(source: &Source) -> Activation {
         _ => Activation::Dropped(Reason::Header { fault: HeaderFault::NoMode }),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, chain, loads};
+
+    #[test]
+    fn a_rule_needs_a_trigger_and_a_file_is_cut_at_24000_bytes() {
+        let project = audit(&[
+            ("GEMINI.md", &"x".repeat(24_001)),
+            (".agents/rules/a.md", "no header"),
+            (".agents/rules/b.md", "---\ntrigger: always_on\n---\n@[more](../../m.md)"),
+            ("m.md", "m"),
+        ]);
+        assert_eq!(loads(&project, "antigravity", ".", ""), "GEMINI.md .agents/rules/b.md m.md");
+        assert_eq!(chain(&project, "antigravity", ".", "").entries[0].cut_at.unwrap().lost_bytes, 1);
+    }
+}

@@ -56,3 +56,18 @@ fn by_type(source: &Source) -> Activation {
         _ => Activation::Always,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn a_linked_twin_is_sent_twice_and_a_description_makes_a_rule_optional() {
+        let project = audit(&[
+            ("AGENTS.md", "a"),
+            ("CLAUDE.md", "-> AGENTS.md"),
+            (".augment/rules/r.md", "---\ndescription: SQL\n---\nx"),
+        ]);
+        assert_eq!(loads(&project, "augment", ".", ""), "AGENTS.md CLAUDE.md | | .augment/rules/r.md");
+    }
+}

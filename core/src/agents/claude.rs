@@ -235,3 +235,27 @@ fn first_match(globs: &[String], path: &str) -> Option<String> {
     let line = Dialect::IgnoreFile.matching(&lines, path)?;
     globs.iter().zip(&lines).find(|(_, candidate)| *candidate == line).map(|(glob, _)| glob.clone())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, chain, loads, reasons};
+
+    #[test]
+    fn a_local_file_switches_the_fallback_off() {
+        let project = audit(&[("AGENTS.md", "a"), ("CLAUDE.local.md", "mine")]);
+        assert_eq!(loads(&project, "claude", ".", ""), "CLAUDE.local.md");
+        assert_eq!(reasons(&chain(&project, "claude", ".", ""), "AGENTS.md"), ["hidden"]);
+    }
+
+    #[test]
+    fn a_linked_library_waits_for_approval_in_the_agents_folder() {
+        let mut project = audit(&[
+            ("rules/common/tone.md", "t"),
+            ("writer/.claude/rules/common", "-> ../../../rules/common"),
+        ]);
+        let rule = "writer/.claude/rules/common/tone.md";
+        assert_eq!(reasons(&chain(&project, "claude", "writer", ""), rule), ["needs_approval"]);
+        project.config.assume.external_includes = true;
+        assert_eq!(loads(&project, "claude", "writer", ""), rule);
+    }
+}

@@ -98,3 +98,21 @@ fn load(l: &mut Loader<'_>) {
     );
     l.list(&SKILL, &folders, &SKILLS);
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, chain, reasons};
+
+    #[test]
+    fn the_cap_is_shared_and_cuts_mid_line() {
+        let project = audit(&[
+            (".codex/config.toml", "project_doc_max_bytes = 10"),
+            ("AGENTS.md", "1234\n"),
+            ("a/AGENTS.md", "12\n4567\n"),
+            ("a/b/AGENTS.md", "x"),
+        ]);
+        let deep = chain(&project, "codex", "a/b", "");
+        assert_eq!(deep.entries[1].cut_at.unwrap().to_string(), "cut at line 2, loses 3 bytes");
+        assert_eq!(reasons(&deep, "a/b/AGENTS.md"), ["over_cap"]);
+    }
+}

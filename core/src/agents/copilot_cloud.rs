@@ -53,3 +53,20 @@ pub(super) fn by_apply_to(source: &Source, surfaces: &[&str]) -> Activation {
         globs => Activation::on_demand(globs, false),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn the_nearest_nested_guide_prevails_and_a_rule_can_opt_out() {
+        let rule = "---\napplyTo: '**'\nexcludeAgent: cloud-agent\n---\nx";
+        let project = audit(&[
+            ("AGENTS.md", "r"),
+            ("a/AGENTS.md", "a"),
+            ("a/b/AGENTS.md", "b"),
+            (".github/instructions/r.instructions.md", rule),
+        ]);
+        assert_eq!(loads(&project, "copilot-cloud", "a", "a/b/x"), "AGENTS.md | a/b/AGENTS.md");
+    }
+}

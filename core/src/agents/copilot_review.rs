@@ -31,3 +31,17 @@ fn load(l: &mut Loader<'_>) {
     l.list(&Listing::SKILLS, from_ref(&root), &SKILLS);
     l.not_established("order, imports, links, and whether nested AGENTS.md files load");
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, chain, loads};
+
+    #[test]
+    fn it_reads_review_md_whole_and_honours_its_own_opt_out() {
+        let rule = "---\napplyTo: '**'\nexcludeAgent: code-review\n---\nx";
+        let project =
+            audit(&[("REVIEW.md", &"long ".repeat(900)), (".github/instructions/r.instructions.md", rule)]);
+        assert_eq!(loads(&project, "copilot-review", ".", ""), "REVIEW.md");
+        assert!(!chain(&project, "copilot-review", ".", "").entries[0].cut);
+    }
+}

@@ -105,3 +105,28 @@ fn by_apply_to(source: &Source) -> Activation {
         false => Activation::on_demand(globs, header.description.is_some()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn globs_match_at_any_depth_and_a_list_is_manual() {
+        let project = audit(&[
+            (".github/instructions/a.instructions.md", "---\napplyTo: src/*.ts\n---\nx"),
+            (".github/instructions/b.instructions.md", "---\napplyTo:\n  - web/**\n---\nx"),
+        ]);
+        assert_eq!(
+            loads(&project, "copilot-vscode", ".", "web/src/a.ts"),
+            "| .github/instructions/a.instructions.md | .github/instructions/b.instructions.md"
+        );
+    }
+
+    #[test]
+    fn settings_switch_names_off_and_nested_files_on() {
+        let settings = r#"{"chat.useClaudeMdFile": false, "chat.useNestedAgentsMdFiles": true}"#;
+        let project =
+            audit(&[("CLAUDE.md", "c"), ("api/AGENTS.md", "a"), (".vscode/settings.json", settings)]);
+        assert_eq!(loads(&project, "copilot-vscode", ".", "api/x"), "| | api/AGENTS.md");
+    }
+}

@@ -128,3 +128,39 @@ pub(super) fn activation(source: &Source) -> Activation {
         Some(header) => Activation::on_demand(header.comma_globs("globs"), header.description.is_some()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, chain, loads, reasons};
+
+    #[test]
+    fn a_rules_header_picks_one_of_four_modes() {
+        let project = audit(&[
+            (".cursor/rules/always.mdc", "---\nglobs: db/**\nalwaysApply: true\n---\nx"),
+            (".cursor/rules/bare.mdc", "# No header"),
+            (".cursor/rules/described.mdc", "---\ndescription: For SQL\n---\nx"),
+            (".cursor/rules/glob.mdc", "---\nglobs: **/*.rb\n---\nx"),
+            (".cursor/rules/plain.md", "x"),
+        ]);
+        assert_eq!(
+            loads(&project, "cursor", ".", "app/x.rb"),
+            ".cursor/rules/always.mdc | .cursor/rules/glob.mdc | .cursor/rules/described.mdc"
+        );
+        let root = chain(&project, "cursor", ".", "");
+        assert_eq!(reasons(&root, ".cursor/rules/bare.mdc"), ["header"]);
+        assert_eq!(reasons(&root, ".cursor/rules/plain.md"), ["wrong_extension"]);
+    }
+
+    #[test]
+    fn copies_ignored_files_and_build_folders_are_dropped() {
+        let project = audit(&[
+            ("AGENTS.md", "same"),
+            ("CLAUDE.md", "same\n"),
+            ("dist/AGENTS.md", "d"),
+            ("x/AGENTS.md", "x"),
+            (".cursorignore", "x/"),
+        ]);
+        assert_eq!(loads(&project, "cursor", ".", "dist/a.js"), "AGENTS.md");
+        assert_eq!(loads(&project, "cursor", ".", "x/a.js"), "AGENTS.md");
+    }
+}

@@ -80,3 +80,20 @@ fn folder_rules(l: &mut Loader<'_>, folder: &ProjectPath, config: Option<&Source
     }
     l.cap_each(mark, FILE_BYTES, Unit::Bytes);
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn it_reads_other_agents_files_unless_switched_off() {
+        let mut files = vec![
+            ("AGENT.md", "a"),
+            ("CLAUDE.md", "c"),
+            (".cursor/rules/r.mdc", "---\nalwaysApply: true\n---\nx"),
+        ];
+        assert_eq!(loads(&audit(&files), "devin", ".", ""), "AGENT.md CLAUDE.md .cursor/rules/r.mdc");
+        files.push((".devin/config.json", r#"{"read_config_from": {"cursor": false, "claude": false}}"#));
+        assert_eq!(loads(&audit(&files), "devin", ".", ""), "AGENT.md");
+    }
+}

@@ -26,7 +26,8 @@ pub(super) static ADAPTER: Adapter = Adapter {
 pub(super) const DEPENDENCY: &str = "dependencies/eve";
 const LAYOUTS: &[Place] = &[
     Place::picked("agent", slot),
-    Place::picked("agents", |inner| slot(inner.split_once('/')?.1)).with_scope_for_each_folder(),
+    Place::picked("agents", |inner| slot(inner.split_once('/')?.1.trim_start_matches("agent/")))
+        .with_scope_for_each_folder(),
     Place::picked("instructions", |inner| slot(&format!("instructions/{inner}"))),
     Place::picked("skills", |inner| slot(&format!("skills/{inner}"))),
     Place::picked("subagents", |inner| slot(&format!("subagents/{inner}"))),
@@ -100,11 +101,12 @@ pub(super) fn locate(l: &mut Loader<'_>) -> Option<(ProjectPath, ProjectPath)> {
     let project = l.ancestors().into_iter().rfind(|folder| is_project(l, folder))?;
     let has_files = |folder: &ProjectPath| !l.inventory.files_below(folder).is_empty();
     let member = l.cwd.below(&project.child("agents")).and_then(|inner| inner.split('/').next());
-    let folder = match (project.child("agent"), member) {
-        (nested, _) if has_files(&nested) => nested,
-        (_, Some(name)) if !name.is_empty() && !name.starts_with('.') => project.child("agents").child(name),
-        _ => project.clone(),
-    };
+    let member = member
+        .filter(|name| !name.is_empty() && !name.starts_with('.'))
+        .map(|name| project.child("agents").child(name));
+    // `agent/` wins over a workspace, and a workspace's member may have one of its own.
+    let nested = std::iter::once(&project).chain(&member).map(|folder| folder.child("agent")).find(has_files);
+    let folder = nested.or(member).unwrap_or_else(|| project.clone());
     // A subagent inherits nothing.
     Some(match l.take_subagent() {
         Some(module) if module.stem() == "agent" => (project, module.parent()),
@@ -167,4 +169,78 @@ pub(super) fn listings(l: &mut Loader<'_>, folder: &ProjectPath) {
             }
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::chain::{Query, When};
+    use crate::testing::bodies;
+    use crate::testing::{audit, chain, loads, path, reasons};
+
+    const PACKAGE: (&str, &str) = ("package.json", r#"{"dependencies": {"eve": "1"}}"#);
+
+    #[test]
+    fn the_order_is_that_of_the_real_eve() {
+        let recorded: serde_json::Value =
+            serde_json::from_str(include_str!("../../../tests/recordings/eve-order.json")).unwrap();
+        for (locale, order) in recorded["orders"].as_object().unwrap() {
+            let names: Vec<_> = order
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|name| format!("agent/instructions/{}", name.as_str().unwrap()))
+                .collect();
+            let mut project =
+                audit(&names.iter().map(|name| (name.as_str(), "x")).chain([PACKAGE]).collect::<Vec<_>>());
+            project.config.assume.locale = Some(locale.clone());
+            assert_eq!(bodies(&chain(&project, "eve", ".", ""), When::Launch), names);
+        }
+    }
+
+    #[test]
+    fn modules_keep_their_place_and_links_and_subfolders_are_dropped() {
+        let project = audit(&[
+            PACKAGE,
+            ("agent/instructions.md", "i"),
+            ("agent/instructions/a.ts", "code"),
+            ("agent/instructions/a.test.ts", "t"),
+            ("agent/instructions/b.md", "b"),
+            ("agent/instructions/l.md", "-> b.md"),
+            ("agent/instructions/sub/c.md", "c"),
+            ("agent/skills/ship.md", "s"),
+        ]);
+        assert_eq!(
+            loads(&project, "eve", ".", ""),
+            "agent/instructions.md agent/instructions/a.ts agent/instructions/b.md | | agent/skills/ship.md"
+        );
+        let root = chain(&project, "eve", ".", "");
+        assert_eq!((root.entries[1].tokens, root.unknowns.len()), (0, 1));
+        assert_eq!(reasons(&root, "agent/instructions/l.md"), ["link_not_followed"]);
+        assert_eq!(reasons(&root, "agent/instructions/sub/c.md"), ["too_deep"]);
+    }
+
+    #[test]
+    fn flat_and_workspace_layouts_need_the_dependency() {
+        assert_eq!(loads(&audit(&[PACKAGE, ("instructions.md", "i")]), "eve", ".", ""), "instructions.md");
+        assert_eq!(loads(&audit(&[("package.json", "{}"), ("instructions.md", "i")]), "eve", ".", ""), "");
+        let workspace =
+            audit(&[PACKAGE, ("agents/a/instructions.md", "a"), ("agents/b/agent/instructions.md", "b")]);
+        assert_eq!(loads(&workspace, "eve", "agents/a", ""), "agents/a/instructions.md");
+        assert_eq!(loads(&workspace, "eve", "agents/b", ""), "agents/b/agent/instructions.md");
+    }
+
+    #[test]
+    fn a_subagent_inherits_nothing() {
+        let module = "agent/subagents/critic/agent.ts";
+        let project = audit(&[
+            PACKAGE,
+            ("agent/instructions.md", "i"),
+            (module, "code"),
+            ("agent/subagents/critic/instructions.md", "c"),
+        ]);
+        let own =
+            project.chain(&Query { subagent: Some(path(module)), ..Query::new("eve", &path(".")) }).unwrap();
+        assert_eq!(bodies(&own, When::Launch), ["agent/subagents/critic/instructions.md"]);
+        assert_eq!(loads(&project, "eve", ".", ""), "agent/instructions.md");
+    }
 }

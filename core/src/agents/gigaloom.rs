@@ -92,3 +92,44 @@ fn prompts<'a>(l: &mut Loader<'a>, file: &Found<'a>, keys: &'static [Key], selec
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads, path};
+
+    const PROFILE: &str = ".giga/agents/writer.yaml";
+    const FILES: &[(&str, &str)] = &[
+        ("AGENTS.md", "a"),
+        ("src/AGENTS.md", "s"),
+        ("CLAUDE.md", "native"),
+        (".giga/prompts/tone.md", "tone"),
+        (".giga/prompts/review.md", "review"),
+        (".giga/harness.toml", "[presets.review]\nprompt_file = '.giga/prompts/review.md'"),
+        (
+            PROFILE,
+            "id: writer\ninstructions: Write well.\nprompt_files: [.giga/prompts/tone.md]\nmemory_selectors: [recent]",
+        ),
+    ];
+
+    #[test]
+    fn presets_and_profiles_wait_and_native_rules_are_not_repeated() {
+        let expected =
+            format!("AGENTS.md | src/AGENTS.md | .giga/prompts/review.md {PROFILE} .giga/prompts/tone.md");
+        assert_eq!(loads(&audit(FILES), "gigaloom", ".", "src/a.ts"), expected);
+    }
+
+    #[test]
+    fn a_profile_has_its_prompt_files_and_an_unsupported_selector() {
+        use crate::chain::{Query, When};
+        let query = Query { subagent: Some(path(PROFILE)), ..Query::new("gigaloom", &path(".")) };
+        let profile = audit(FILES).chain(&query).unwrap();
+        assert_eq!(
+            crate::testing::bodies(&profile, When::Launch),
+            [PROFILE, ".giga/prompts/tone.md", "AGENTS.md"]
+        );
+        assert_eq!(
+            profile.unknowns[0].to_string(),
+            format!("`memory_selectors` in {PROFILE} is unsupported: files cannot resolve it")
+        );
+    }
+}

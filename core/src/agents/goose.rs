@@ -49,3 +49,20 @@ fn hints<'a>(l: &mut Loader<'a>, folder: &ProjectPath, at_launch: bool) {
         l.send_gated(if is_large { &PLAIN } else { &HINTS }, &file, l.named(), &gate);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn it_imports_from_code_and_skips_the_folders_between() {
+        let project = audit(&[
+            (".goosehints", "```\n@x.md\n```"),
+            ("x.md", "x"),
+            ("AGENTS.md", "a"),
+            ("a/AGENTS.md", "1"),
+            ("a/b/AGENTS.md", "2"),
+        ]);
+        assert_eq!(loads(&project, "goose", ".", "a/b/f"), ".goosehints x.md AGENTS.md | a/b/AGENTS.md");
+    }
+}

@@ -87,3 +87,94 @@ fn load(l: &mut Loader<'_>) {
         Effect::Shortens,
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::chain::Chain;
+    use crate::discovery::Options;
+    use crate::testing::{audit_with, chain, loads, path};
+
+    const RULES: &str = "data/custom/agent/instructions";
+
+    fn iva(more: &[(&str, &str)], options: &Options) -> crate::Audit {
+        let base = [
+            ("package.json", r#"{"dependencies": {"eve": "1"}}"#),
+            (super::MARK, "code"),
+            (".gitignore", "data\n/vault/"),
+        ];
+        audit_with(&[&base, more].concat(), options)
+    }
+
+    fn at_launch(more: &[(&str, &str)]) -> Chain {
+        chain(&iva(more, &Options::default()), "iva", ".", "")
+    }
+
+    /// Cyrillic letters count one each, and the emoji counts two.
+    fn text_of(length: usize) -> String {
+        "я".repeat(length - 2) + "🙂"
+    }
+
+    #[test]
+    fn each_meter_passes_at_its_limit_and_not_one_past_it() {
+        for (file, limit) in [
+            ("agent/instructions.md", 5_000),
+            (&format!("{RULES}/rules.md"), 4_000),
+            ("vault/CORE.md", 3_600),
+        ] {
+            for excess in [0, 1] {
+                let chain = at_launch(&[(file, &text_of(limit + excess))]);
+                assert_eq!(
+                    (chain.meters[0].used, chain.meters[0].limit),
+                    ((limit + excess) as u64, limit as u64)
+                );
+                assert_eq!(
+                    chain.entries.iter().any(|entry| entry.cut),
+                    excess == 1 && file == "vault/CORE.md"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn core_is_trimmed_before_counting_and_owner_rules_are_not() {
+        let chain = at_launch(&[
+            ("vault/CORE.md", "\n abc \n"),
+            (&format!("{RULES}/a.md"), " abc\n"),
+            (&format!("{RULES}/blank.md"), "\n"),
+        ]);
+        assert_eq!(chain.meters.iter().map(|meter| meter.used).collect::<Vec<_>>(), [6, 3]);
+    }
+
+    #[test]
+    fn owner_rules_are_local_and_sorted_by_their_whole_names() {
+        let names = ["a-b.md", "a.md"].map(|name| format!("{RULES}/{name}"));
+        let chain = at_launch(&[(&names[1], "1"), (&names[0], "2"), (&format!("{RULES}/up.MD"), "3")]);
+        assert_eq!(
+            chain
+                .entries
+                .iter()
+                .filter(|entry| entry.local)
+                .map(|entry| entry.path.as_str())
+                .collect::<Vec<_>>(),
+            names
+        );
+    }
+
+    #[test]
+    fn the_data_folder_can_be_stated() {
+        let mut options = Options::default();
+        options.assume.data_folder = Some(path("state"));
+        let project = iva(&[("state/custom/agent/instructions/r.md", "r")], &options);
+        assert!(loads(&project, "iva", ".", "").ends_with("state/custom/agent/instructions/r.md"));
+    }
+
+    #[test]
+    fn the_deprecated_file_shows_both_outcomes() {
+        let notice = &at_launch(&[("data/custom/agent/instructions.md", "mine")]).notices[0];
+        assert!(
+            notice.effect.contains("freezes")
+                && notice.effect.contains("merged three ways")
+                && notice.fix.contains("rules.md")
+        );
+    }
+}

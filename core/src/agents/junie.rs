@@ -45,3 +45,16 @@ fn load(l: &mut Loader<'_>) {
     l.list(&Listing::UNNAMED_SUBAGENTS, from_ref(cwd), &[SUBAGENTS]);
     l.not_established("size caps, links, nested files, and whether rules load without a root AGENTS.md");
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn the_first_tier_wins() {
+        let mut files = vec![("AGENTS.md", "a"), (".junie/rules/r.md", "r"), (".junie/guidelines.md", "old")];
+        assert_eq!(loads(&audit(&files), "junie", ".", ""), "AGENTS.md .junie/rules/r.md");
+        files.push((".junie/AGENTS.md", "own"));
+        assert_eq!(loads(&audit(&files), "junie", ".", ""), ".junie/AGENTS.md");
+    }
+}

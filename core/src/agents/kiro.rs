@@ -44,3 +44,22 @@ fn by_inclusion(source: &Source) -> Activation {
         _ => Activation::Always,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn steering_follows_its_inclusion_mode_and_imports() {
+        let project = audit(&[
+            (".kiro/steering/a.md", "See #[[file:../../api.md]]"),
+            ("api.md", "x"),
+            (".kiro/steering/b.md", "---\ninclusion: fileMatch\nfileMatchPattern: '*.tsx'\n---\nx"),
+            (".kiro/steering/sub/c.md", "x"),
+        ]);
+        assert_eq!(
+            loads(&project, "kiro", ".", "ui/a.tsx"),
+            ".kiro/steering/a.md api.md | .kiro/steering/b.md"
+        );
+    }
+}

@@ -68,3 +68,26 @@ fn first_with_text(l: &mut Loader<'_>, places: &[Place]) {
     let first = l.first_of(files);
     l.send_named(&DELIVERY, first);
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn mode_rules_come_first_and_a_folder_hides_the_legacy_file() {
+        let project = audit(&[
+            (".roo/rules-code/m.md", "m"),
+            (".roo/rules-ask/q.md", "q"),
+            ("AGENTS.md", ""),
+            ("AGENT.md", "a"),
+            (".roo/rules/B.txt", "b"),
+            (".roo/rules/z/a.md", "z"),
+            (".roo/rules/x.log", "l"),
+            (".roorules", "old"),
+        ]);
+        assert_eq!(
+            loads(&project, "roo", ".", ""),
+            ".roo/rules-code/m.md AGENT.md .roo/rules/z/a.md .roo/rules/B.txt"
+        );
+    }
+}

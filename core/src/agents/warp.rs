@@ -49,3 +49,14 @@ fn load(l: &mut Loader<'_>) {
     }
     l.list(&Listing::ANY_SKILL, &nearest_first(folders), &SKILLS);
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn warp_md_hides_agents_md_and_other_folders_are_only_offered() {
+        let project = audit(&[("WARP.md", "w"), ("AGENTS.md", "a"), ("api/AGENTS.md", "n")]);
+        assert_eq!(loads(&project, "warp", ".", "api/x"), "WARP.md | | api/AGENTS.md");
+    }
+}

@@ -68,3 +68,23 @@ pub(super) fn by_trigger(source: &Source) -> Activation {
         _ => Activation::Manual,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, chain, loads};
+
+    #[test]
+    fn triggers_decide_and_a_long_rule_has_an_unknown_fate() {
+        let long = format!("---\ntrigger: always_on\n---\n{}", "x".repeat(12_000));
+        let project = audit(&[
+            ("agents.md", "a"),
+            (".windsurf/rules/long.md", &long),
+            (".devin/rules/t.md", "---\ntrigger: glob\nglobs: **/*.test.ts\n---\nx"),
+        ]);
+        assert_eq!(
+            loads(&project, "windsurf", ".", "a/b.test.ts"),
+            "agents.md .windsurf/rules/long.md | .devin/rules/t.md"
+        );
+        assert!(chain(&project, "windsurf", ".", "").meters[0].to_string().contains("unknown"));
+    }
+}

@@ -34,3 +34,17 @@ fn load(l: &mut Loader<'_>) {
     l.meter_skill_listing(CATALOGUE_SIZE, u32::MAX);
     l.not_established("letter case and links");
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{audit, loads};
+
+    #[test]
+    fn an_old_file_hides_agents_md_even_when_empty() {
+        assert_eq!(loads(&audit(&[(".cursorrules", ""), ("AGENTS.md", "a")]), "zed", ".", ""), "");
+        assert_eq!(
+            loads(&audit(&[(".clinerules/r.md", "r"), ("AGENTS.md", "a")]), "zed", ".", ""),
+            "AGENTS.md"
+        );
+    }
+}

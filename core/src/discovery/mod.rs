@@ -32,6 +32,8 @@ pub struct Options {
     /// As git checks it out on Windows: links flattened to text, and CRLF.
     pub windows: bool,
     pub findings: bool,
+    /// Whether to hash the sources as git does, to tell whether they differ from it.
+    pub dirty_flag: bool,
     /// The adapters to scan for. All, if `None`.
     pub agents: Option<Vec<String>>,
     /// Added to what the project's config states.
@@ -40,7 +42,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { local: true, windows: false, findings: true, agents: None, assume: Assumptions::default() }
+        Self {
+            local: true,
+            windows: false,
+            findings: true,
+            dirty_flag: true,
+            agents: None,
+            assume: Assumptions::default(),
+        }
     }
 }
 
@@ -165,7 +174,7 @@ impl Scan {
         let (inventory, texts) =
             stock::take_stock(catch, &self.files, self.is_repository, options.local, attributes.as_deref());
         let mut audit = Audit {
-            provenance: self.provenance(&inventory),
+            provenance: self.provenance(options.dirty_flag && self.is_dirty(&inventory)),
             local: options.local,
             adapters: adapters.iter().map(|adapter| (adapter.id.into(), adapter.stamp())).collect(),
             config,
@@ -212,13 +221,13 @@ impl Scan {
         paths.into_iter().filter_map(text).collect()
     }
 
-    fn provenance(&self, inventory: &Inventory) -> Provenance {
+    fn provenance(&self, dirty: bool) -> Provenance {
         let mut notes = self.notes.clone();
         notes.extend((!self.walked).then_some(HostNote::Provisional));
         Provenance {
             name: self.info.name.clone(),
             revision: self.info.revision.clone(),
-            dirty: self.is_dirty(inventory),
+            dirty,
             paths: self.tree().path_count,
             notes,
         }

@@ -49,6 +49,12 @@ pub(super) struct Catch {
     pub reached: FxHashSet<ProjectPath>,
 }
 
+impl Catch {
+    fn add_links(&mut self, links: impl IntoIterator<Item = Link>) {
+        self.links.extend(links.into_iter().map(|link| (link.path.clone(), link)));
+    }
+}
+
 pub(super) struct Search<'a> {
     view: View,
     data_folder: Option<&'a ProjectPath>,
@@ -98,8 +104,11 @@ impl<'a> Search<'a> {
     fn seed(&mut self, files: &Files, places: &[&'static Place]) {
         let mut by_first_name: FxHashMap<String, Vec<&'static Place>> = FxHashMap::default();
         for place in places {
-            let first = place.path.split('/').next().unwrap_or_default();
-            by_first_name.entry(first.to_ascii_lowercase()).or_default().push(place);
+            let signs =
+                if place.beside.is_empty() { std::slice::from_ref(&place.path) } else { place.beside };
+            for first in signs.iter().filter_map(|sign| sign.split('/').next()) {
+                by_first_name.entry(first.to_ascii_lowercase()).or_default().push(place);
+            }
         }
         let longest = by_first_name.keys().map(String::len).max().unwrap_or(0);
         let mut folded = String::new();
@@ -110,7 +119,7 @@ impl<'a> Search<'a> {
             .filter_map(|folder| Some((folder, files.tree.ignored_folders.get(folder)?.as_slice())));
         for resolved in files.entered.iter().filter_map(|folder| files.resolve(folder, self.view).ok()) {
             let sound = resolved.links.into_iter().filter(|_| matches!(resolved.end, End::Folder(_)));
-            self.catch.links.extend(sound.map(|link| (link.path.clone(), link)));
+            self.catch.add_links(sound);
         }
         for (base, nodes) in files.tree.folders().chain(ignored) {
             for node in nodes.iter().filter(|node| node.name.len() <= longest) {
@@ -138,7 +147,8 @@ impl<'a> Search<'a> {
                     End::Folder(_) if want.enters_folders => {
                         self.jobs.push(Job::gather(name, want.clone(), None))
                     }
-                    End::Folder(_) => {}
+                    End::Folder(_) if want.base.is_none() => {}
+                    End::Folder(_) => self.catch.add_links(resolved.links),
                     end => self.take(files, name, end, resolved.links, resolved.local, want)?,
                 }
                 Ok(())
@@ -278,7 +288,7 @@ impl<'a> Search<'a> {
                 link.target = LinkTarget::Broken(Gap::LinkDangles);
             }
         }
-        self.catch.links.extend(links.into_iter().map(|link| (link.path.clone(), link)));
+        self.catch.add_links(links);
         self.catch.reached.insert(name.clone());
         self.catch.reached.extend(want.named_as.clone());
         self.catch.scopes.extend(want.scope().filter(|_| want.kind != Kind::Settings));

@@ -86,7 +86,8 @@ pub fn may_matter(audit: &Audit, path: &ProjectPath) -> bool {
 pub async fn verify(old: &Audit, scan: &mut Scan, host: &impl Host, mind_local: bool) -> Recheck {
     let agents = Some(old.adapters.keys().cloned().collect());
     let assume = old.config.stated.clone();
-    let options = Options { local: old.local, findings: false, agents, assume, windows: false };
+    let options =
+        Options { local: old.local, findings: false, agents, assume, windows: false, dirty_flag: false };
     let now = scan.audit(host, &options).await;
     let mut recheck = compare(old, &now);
     if mind_local && !old.local {
