@@ -1,16 +1,26 @@
-// The three ways in which a browser gives a folder, each as `Files`.
-import type { ByteRange, Files, Listed } from "./types";
+// The three ways in which a browser gives a folder.
+import type { Files, Listed } from "./types";
+
+export interface Folder extends Pick<Files, "name" | "links" | "partialListings" | "list"> {
+  file(path: string): Promise<File>;
+}
 
 /** Chromium leaves symlinks out. Other browsers may show them as their targets. */
 const links = "userAgentData" in navigator || "chrome" in globalThis ? "hidden" : "unmarked";
 
-async function bytesOf(file: File, range?: ByteRange): Promise<Uint8Array> {
-  const part = range ? file.slice(range.offset, range.offset + range.length) : file;
-  return new Uint8Array(await part.arrayBuffer());
+export function filesOf({ file: open, ...folder }: Folder): Files {
+  return {
+    ...folder,
+    async read(path, range) {
+      const file = await open(path);
+      const part = range ? file.slice(range.offset, range.offset + range.length) : file;
+      return new Uint8Array(await part.arrayBuffer());
+    },
+  };
 }
 
-/** A dropped folder. */
-export function entryFiles(root: FileSystemDirectoryEntry): Files {
+/** A drop. Its entries list folders more than twice as fast as its handles. */
+export function droppedFolder(root: FileSystemDirectoryEntry): Folder {
   return {
     name: root.name,
     links,
@@ -29,20 +39,17 @@ export function entryFiles(root: FileSystemDirectoryEntry): Files {
           listed.push({ name, kind: isDirectory ? "folder" : "file" });
       }
     },
-    async read(path, range) {
+    async file(path) {
       const entry = await new Promise<FileSystemEntry>((found, failed) =>
         root.getFile(path, {}, found, failed),
       );
-      return bytesOf(
-        await new Promise((read, failed) => (entry as FileSystemFileEntry).file(read, failed)),
-        range,
-      );
+      return new Promise((read, failed) => (entry as FileSystemFileEntry).file(read, failed));
     },
   };
 }
 
-/** A folder from `showDirectoryPicker`. */
-export function handleFiles(root: FileSystemDirectoryHandle): Files {
+/** From `showDirectoryPicker`. */
+export function pickedFolder(root: FileSystemDirectoryHandle): Folder {
   const folderAt = async (names: string[]) => {
     let folder = root;
     for (const name of names) folder = await folder.getDirectoryHandle(name);
@@ -58,16 +65,15 @@ export function handleFiles(root: FileSystemDirectoryHandle): Files {
       }
       return listed;
     },
-    async read(path, range) {
+    async file(path) {
       const names = path.split("/");
-      const handle = await (await folderAt(names.slice(0, -1))).getFileHandle(names.at(-1) ?? "");
-      return bytesOf(await handle.getFile(), range);
+      return (await (await folderAt(names.slice(0, -1))).getFileHandle(names.at(-1) ?? "")).getFile();
     },
   };
 }
 
 /** The files of an `<input webkitdirectory>`, which may leave some out. */
-export function listedFiles(picked: File[]): Files {
+export function listedFolder(picked: File[]): Folder {
   const files = new Map<string, File>();
   const folders = new Map<string, Map<string, Listed["kind"]>>([["", new Map()]]);
   for (const file of picked) {
@@ -88,9 +94,6 @@ export function listedFiles(picked: File[]): Files {
       const listing = folders.get(folder);
       return listing ? Array.from(listing, ([name, kind]) => ({ name, kind })) : missing(folder);
     },
-    async read(path, range) {
-      const file = files.get(path);
-      return file ? bytesOf(file, range) : missing(path);
-    },
+    file: async (path) => files.get(path) ?? missing(path),
   };
 }

@@ -1,8 +1,8 @@
 // The standalone page: it loads the wasm, and hands the viewer what is dropped, picked or pasted.
 import init, { mount } from "inforce-wasm";
-import { entryFiles, handleFiles, listedFiles } from "./files";
-import type { Files, Viewer } from "./types";
-import { watch } from "./watch";
+import { droppedFolder, filesOf, listedFolder, pickedFolder } from "./files";
+import type { Viewer } from "./types";
+import { watchedFiles } from "./watch";
 import { startWorker } from "./worker";
 
 /** Browsers cannot hold much more in one piece. */
@@ -59,8 +59,7 @@ class Inputs {
   async pick(what: "folder" | "file"): Promise<void> {
     if (what === "folder" && window.showDirectoryPicker) {
       try {
-        const handle = await window.showDirectoryPicker();
-        return this.openFolder(handleFiles(handle), handle);
+        return this.viewer.openFiles(watchedFiles(pickedFolder(await window.showDirectoryPicker())));
       } catch (error) {
         if ((error as Error).name === "AbortError") return;
       }
@@ -71,7 +70,7 @@ class Inputs {
       const files = [...(input.files ?? [])];
       if (what === "file") return files[0] && this.openFile(files[0]);
       // These files are frozen as they were when picked, so there is nothing to watch.
-      this.viewer.openFiles(listedFiles(files));
+      this.viewer.openFiles(filesOf(listedFolder(files)));
     };
     input.click();
   }
@@ -83,18 +82,12 @@ class Inputs {
     if (others.length > 0) {
       this.viewer.showError("that is several things: drop the one folder that holds them");
     } else if (entry?.isDirectory) {
-      // Entries list folders faster than handles, but only a handle can be observed.
-      const handle = await item?.getAsFileSystemHandle?.().catch(() => null);
-      this.openFolder(entryFiles(entry as FileSystemDirectoryEntry), handle ?? undefined);
+      this.viewer.openFiles(watchedFiles(droppedFolder(entry as FileSystemDirectoryEntry)));
     } else if (file) {
       await this.openFile(file);
     } else if (text.trim()) {
       this.viewer.openText(text);
     }
-  }
-
-  private openFolder(files: Files, handle?: FileSystemHandle): void {
-    this.viewer.openFiles({ ...files, watch: (changed) => watch(handle, changed) });
   }
 
   private async openFile(file: File): Promise<void> {

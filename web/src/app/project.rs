@@ -169,8 +169,9 @@ impl App {
     pub(super) fn look_again(&mut self) {
         match &self.session {
             Some(session) if self.state.embedded && session.audit.has_files => self.scan_again(),
+            // In the background, since most often nothing has changed.
             Some(session) if !session.is_provisional() => {
-                self.work(&Job::Verify(None, without_texts(&session.plain)), &JsValue::UNDEFINED);
+                self.ask(&Job::Verify(None, without_texts(&session.plain)), &JsValue::UNDEFINED);
             }
             _ => {}
         }
@@ -178,7 +179,7 @@ impl App {
 
     pub(super) fn hear(&mut self, reply: Reply) {
         match reply {
-            Reply::Progress(paths) => return self.state.progress = Some(paths),
+            Reply::Progress(paths) => return self.state.progress = self.state.progress.and(Some(paths)),
             Reply::Texts(mut texts) => return self.arriving_texts.append(&mut texts),
             Reply::Found(found) => return self.state.found = found,
             Reply::Audited(audited) => {

@@ -129,7 +129,7 @@ impl Scene {
         let costs = listed.map(cost).collect();
         let mut findings: HashMap<_, Vec<_>> = HashMap::new();
         for (position, finding) in audit.findings.iter().enumerate() {
-            for location in finding.locations.iter().filter(|_| finding.happens_to(adapter.id)) {
+            for location in finding.faults().filter(|_| finding.happens_to(adapter.id)) {
                 findings.entry(location.path.clone()).or_default().push(position);
             }
         }

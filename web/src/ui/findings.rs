@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use inforce_core::agents::name_of;
-use inforce_core::findings::{Finding, Location, Severity};
+use inforce_core::findings::{Finding, Location, Severity, agent_names};
 use inforce_core::words::count;
 use yew::prelude::*;
 
@@ -12,7 +12,7 @@ use super::parts::{badge, button, checkbox, empty, phrase, select, sheet, tone, 
 use super::source_text::line_text;
 use crate::app::{Action, Scene, Shared};
 
-const LOCATIONS_SHOWN: usize = 6;
+const LOCATIONS_SHOWN: usize = 4;
 const EXCERPT_CHARACTERS: usize = 240;
 
 #[derive(PartialEq, Properties)]
@@ -93,7 +93,7 @@ pub fn Findings(Props { scene, can_open }: &Props) -> Html {
 pub fn finding(scene: &Scene, finding: &Finding, can_open: bool) -> Html {
     let (said, (class, symbol)) = (finding.explain(), tone(finding.severity));
     let agent = finding.agents.first().filter(|_| !finding.happens_to(scene.adapter.id));
-    let location = |Location { path, line, .. }: &Location| {
+    let location = |Location { path, line, readers, .. }: &Location| {
         let jump = Action::Jump {
             agent: agent.cloned(),
             cwd: finding.cwd.clone(),
@@ -106,12 +106,13 @@ pub fn finding(scene: &Scene, finding: &Finding, can_open: bool) -> Html {
         html! {
             <div class="location">
                 {button("link code", &format!("{path}:{line}"), scene.dispatch.on(jump))}
+                if !readers.is_empty() {<span class="hint">{phrase(format!("read by {}", agent_names(readers)))}</span>}
                 if can_open {{button("link", "Open", scene.dispatch.on(Action::OpenInEditor(real, *line)))}}
                 if let Some(text) = excerpt {<q>{line_text(&text.chars().take(EXCERPT_CHARACTERS).collect::<String>())}</q>}
             </div>
         }
     };
-    let more = finding.locations.len().saturating_sub(LOCATIONS_SHOWN);
+    let more = finding.locations.len().saturating_sub(LOCATIONS_SHOWN) + finding.unlisted as usize;
     html! {
         <article class="finding">
             <p>{badge(class, Some(symbol), said.badge)}<span class="unseen">{format!(" ({class})")}</span>{" "}{phrase(said.message)}</p>

@@ -62,7 +62,7 @@ pub fn Preview(SceneProps { scene }: &SceneProps) -> Html {
     let rows = Rows::of(blocks.into_iter().flat_map(lines).collect(), LINE_PIXELS, |line| match line {
         Line::Head(head) => head.clone(),
         Line::Sent(text) => html!(<div class="line">{line_text(text)}</div>),
-        Line::Lost(text) => html!(<div class="line is-lost">{line_text(text)}</div>),
+        Line::Lost(text) => html!(<div class="line is-lost"><span>{line_text(text)}</span></div>),
     });
     let lead = format!(
         "The project's text that {} sends, in load order. It is a preview, and is never stored.",
