@@ -1,0 +1,41 @@
+// The system's Firefox. Playwright needs a build of its own, so Puppeteer drives this one.
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { CHECKOUT, inforce, repository } from "./project.mjs";
+import { serve } from "./serve.mjs";
+
+const LAUNCH = ["CLAUDE.md", ".claude/rules/always.md", ".claude/rules/brief.md"];
+
+test("Firefox loads the page, opens a link and audits a folder", async (t) => {
+  const root = repository();
+  const site = await serve(join(CHECKOUT, "dist"));
+  t.after(site.close);
+  const found = () => execSync("command -v firefox-esr || command -v firefox", { encoding: "utf8" }).trim();
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: process.env.FIREFOX ?? found(),
+  });
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  const atLaunch = () =>
+    page.$$eval('[aria-label="At launch"] .path', (paths) => paths.map((path) => path.textContent));
+
+  await page.goto(inforce("link", root, "--viewer", site.url).trim());
+  await page.waitForSelector("::-p-text(not checked)");
+  assert.deepEqual(await atLaunch(), LAUNCH);
+
+  // No test can work the native dialog, so the input is put on the page and filled instead.
+  await page.evaluate(() => {
+    HTMLInputElement.prototype.click = function () {
+      document.body.append(this);
+    };
+  });
+  await page.locator("button::-p-text(Open…)").click();
+  await page.locator("button::-p-text(Choose a folder)").click();
+  await (await page.waitForSelector("input[type=file]")).uploadFile(root);
+  await page.waitForSelector("::-p-text(Ready: current)");
+  assert.deepEqual(await atLaunch(), LAUNCH);
+});
