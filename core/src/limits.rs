@@ -51,6 +51,14 @@ pub const LIMITS: Limits = Limits {
     link_bytes: 16 * MIB,
 };
 
+/// Folders that link to each other have endless names. Listing them may cost this much, where a
+/// name behind `hops` links costs [`name_cost`].
+pub(crate) const NAME_ALLOWANCE: usize = LIMITS.sources * 40;
+
+pub(crate) fn name_cost(hops: usize) -> usize {
+    (hops + 1).pow(2)
+}
+
 impl Default for Limits {
     fn default() -> Self {
         LIMITS

@@ -12,7 +12,7 @@ use super::tree::{Node, NodeKind, named};
 use crate::glob::{self, Dialect};
 use crate::host::{Host, Request};
 use crate::inventory::{Gap, Kind, Link, LinkTarget, Omission, Syntax};
-use crate::limits::LIMITS;
+use crate::limits::{LIMITS, NAME_ALLOWANCE, name_cost};
 use crate::{ProjectPath, parallel};
 
 const FOLDER_DEPTH: usize = 32;
@@ -63,7 +63,6 @@ pub(super) struct Search<'a> {
     /// Candidates that are wanted in a way that has not been followed up yet.
     changed: BTreeSet<ProjectPath>,
     searched_everywhere: FxHashSet<(String, Option<Syntax>)>,
-    /// Folders that link to each other have endless names.
     gather_allowance: usize,
 }
 
@@ -77,7 +76,7 @@ impl<'a> Search<'a> {
             jobs,
             changed,
             searched_everywhere,
-            gather_allowance: LIMITS.sources * 20,
+            gather_allowance: NAME_ALLOWANCE,
         }
     }
 
@@ -218,8 +217,10 @@ impl<'a> Search<'a> {
         if entered.iter().any(|above| above.is_within(real)) {
             return Ok(());
         }
-        let Some(left) =
-            self.gather_allowance.checked_sub(nodes.len()).filter(|_| entered.len() < FOLDER_DEPTH)
+        let Some(left) = self
+            .gather_allowance
+            .checked_sub(nodes.len() * name_cost(resolved.links.len()))
+            .filter(|_| entered.len() < FOLDER_DEPTH)
         else {
             self.catch.omissions.push(Omission { path: ProjectPath::root(), cause: Gap::TooManyPaths });
             return Ok(());

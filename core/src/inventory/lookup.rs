@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Gap, Inventory, Link, LinkTarget, Source};
 use crate::ProjectPath;
-use crate::limits::LIMITS;
+use crate::limits::{LIMITS, NAME_ALLOWANCE, name_cost};
 
 /// A name that an agent could open.
 #[derive(Clone, Debug)]
@@ -120,12 +120,11 @@ impl Inventory {
     /// Every file at any depth below `folder`, by the name it has there, sorted.
     pub fn files_below(&self, folder: &ProjectPath) -> Vec<Found<'_>> {
         let mut found = Vec::new();
-        self.gather(folder, &mut Vec::new(), &mut found, &mut { LIMITS.sources * 4 });
+        self.gather(folder, &mut Vec::new(), &mut found, &mut { NAME_ALLOWANCE });
         found.sort_by(|a, b| a.path.cmp(&b.path));
         found
     }
 
-    /// `allowance` bounds the work, since folders that link to each other multiply their names.
     fn gather<'a>(
         &'a self,
         folder: &ProjectPath,
@@ -141,7 +140,7 @@ impl Inventory {
         let prefix = if real.is_root() { String::new() } else { format!("{real}/") };
         let start = paths.partition_point(|path| path.as_str() < prefix.as_str());
         for path in paths[start..].iter().take_while(|path| path.starts_with(&prefix)) {
-            let Some(left) = allowance.checked_sub(1) else { return };
+            let Some(left) = allowance.checked_sub(name_cost(entered.len())) else { return };
             *allowance = left;
             let name = if real == *folder { path.clone() } else { folder.child(&path[prefix.len()..]) };
             if let Some(file) = self.open(&name) {

@@ -69,10 +69,10 @@ struct Site<'a, 'r> {
 
 impl Site<'_, '_> {
     fn read(&self, syntax: Syntax) -> Option<String> {
-        let word = self.after.split(char::is_whitespace).next().unwrap_or_default();
         let up_to =
             |end: char| self.after.split_once(end).map(|(path, _)| path).filter(|path| !path.contains('\n'));
         let starts_word = self.before.is_none_or(char::is_whitespace);
+        let word = if starts_word { self.after.split(char::is_whitespace).next()? } else { "" };
         let like_path =
             starts_word && word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.' || c == '/');
         let written = match syntax {
@@ -112,7 +112,8 @@ impl Site<'_, '_> {
 
     fn in_prose(&self) -> Option<String> {
         // Checked first because it spares most files the Markdown parse.
-        if self.before.is_some_and(|c| c.is_alphanumeric() || c == '`') {
+        let like_path = self.after.starts_with(|c: char| c.is_ascii_alphanumeric() || "._-/~".contains(c));
+        if !like_path || self.before.is_some_and(|c| c.is_alphanumeric() || c == '`') {
             return None;
         }
         let offset = self.in_body?;
@@ -122,8 +123,7 @@ impl Site<'_, '_> {
         }
         let rest = self.after.get(..run.end - offset - 1).unwrap_or(self.after).replace("\\ ", "\0");
         let path = rest.split(|c: char| c.is_whitespace() || c == '#' || c == '\\').next()?;
-        let like_path = path.starts_with(|c: char| c.is_ascii_alphanumeric() || "._-/~".contains(c));
-        like_path.then(|| path.trim_end_matches(CLOSERS).replace('\0', " "))
+        Some(path.trim_end_matches(CLOSERS).replace('\0', " "))
     }
 }
 
