@@ -37,6 +37,11 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
                         .into_iter()
                         .find_map(|it| missing(context, source, &it.written, line, it.line)),
                 };
+                // In a file that was written for someone else, `@path` may be their way to refer to one.
+                let is_own = source.kind == Kind::Instructions || adapter.owns(&source.path);
+                let hit = hit.map(|hit| {
+                    if is_own || hit.severity == Error { hit } else { Hit { severity: Note, ..hit } }
+                });
                 hits.extend(hit.map(|hit| hit.to([adapter.id])));
             }
         }

@@ -13,17 +13,19 @@ pub(super) static CHECK: Check = Check {
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let mut hits = Vec::new();
+    let set_aside = context.skips().filter(|(_, _, _, reason)| matches!(reason, Reason::AgentRule { .. }));
+    let set_aside: rustc_hash::FxHashSet<_> = set_aside.map(|(_, _, file, _)| &file.path).collect();
     for adapter in context.surveys.iter().map(|survey| survey.adapter) {
         for notice in adapter.notices(&context.audit.inventory) {
             let Some(entry) = adapter.deprecated.iter().find(|entry| entry.effect == notice.effect) else {
                 continue;
             };
             let real = context.audit.inventory.real(&notice.path).unwrap_or_default();
-            let still_loads =
-                context.guide(&real).is_some_and(|guide| guide.reach.readers.contains(&adapter.id));
+            // An old name mostly still works. An old key, or a file that the agent sets aside, does not.
+            let is_broken = entry.key.is_some() || set_aside.contains(&notice.path);
             let line = entry.key.and_then(|key| context.line_with(&real, key)).unwrap_or(1);
             hits.push(
-                Hit::new(Severity::warning_if(!still_loads), entry.path, &notice.path, line).to([adapter.id]),
+                Hit::new(Severity::warning_if(is_broken), entry.path, &notice.path, line).to([adapter.id]),
             );
         }
     }

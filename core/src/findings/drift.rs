@@ -27,7 +27,16 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             continue;
         }
         let only_in = |a: &Guide<'_>, b: &Guide<'_>| {
-            likeness::only_in(context.text(&a.source.path), &a.page.lines, &b.page.lines)
+            {
+                let text = context.text(&a.source.path);
+                let (mut numbers, lines) =
+                    (likeness::only_in(text, &a.page.lines, &b.page.lines), text.lines().collect::<Vec<_>>());
+                // Rules name each other with the ending that their own agent needs.
+                numbers.retain(|number| {
+                    a.source.kind != Kind::Rule || !lines[*number as usize - 1].contains(".md")
+                });
+                numbers
+            }
         };
         let (in_first, in_second) = (only_in(first, second), only_in(second, first));
         let differences = in_first.len() + in_second.len();

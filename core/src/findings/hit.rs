@@ -47,9 +47,4 @@ impl Hit {
     pub fn alone(self) -> Self {
         Self { group: (self.place.path.clone(), self.place.line), ..self }
     }
-
-    /// One finding with the other hits that name this path.
-    pub fn grouped_by(self, path: &ProjectPath) -> Self {
-        Self { group: (path.clone(), 0), ..self }
-    }
 }

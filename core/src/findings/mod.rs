@@ -10,11 +10,14 @@ use serde::{Deserialize, Serialize};
 use crate::agents::name_of;
 use crate::{ProjectPath, is_default, words};
 
+mod claims;
+mod commands;
 mod context;
 mod hit;
 mod inquiry;
 mod likeness;
 mod page;
+mod paths;
 mod rank;
 mod standing;
 mod study;
@@ -29,8 +32,12 @@ pub(crate) use inquiry::Inquiry;
 mod always_on;
 mod bad_settings;
 mod broken_link;
+mod contradiction;
 mod cut;
+mod dead_glob;
 mod dead_import;
+mod dead_path;
+mod dead_script;
 mod deprecated;
 mod drift;
 mod flattened_link;
@@ -43,14 +50,17 @@ mod near_copy;
 mod needs_approval;
 mod never_on;
 mod not_utf8;
+mod old_version;
 mod over_budget;
 mod over_limit;
+mod overrides;
 mod pointer;
 mod sent_twice;
 mod skill_drift;
 mod stray_at;
 mod unseen_guide;
 mod wrong_name;
+mod wrong_tool;
 
 /// Among findings of one severity, the earlier check does more harm.
 pub static CHECKS: &[&Check] = &[
@@ -66,18 +76,25 @@ pub static CHECKS: &[&Check] = &[
     &dead_import::CHECK,
     &always_on::CHECK,
     &never_on::CHECK,
+    &contradiction::CHECK,
+    &dead_glob::CHECK,
     &unseen_guide::CHECK,
     &wrong_name::CHECK,
     &invalid_skill::CHECK,
     &needs_approval::CHECK,
     &drift::CHECK,
+    &wrong_tool::CHECK,
+    &old_version::CHECK,
+    &dead_script::CHECK,
     &near_cap::CHECK,
     &over_limit::CHECK,
     &sent_twice::CHECK,
     &near_copy::CHECK,
     &library::CHECK,
     &skill_drift::CHECK,
+    &dead_path::CHECK,
     &deprecated::CHECK,
+    &overrides::CHECK,
     &stray_at::CHECK,
 ];
 

@@ -27,7 +27,16 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             && is_for(adapter, &file.path)
             && !is_about_its_folder(&file.path)
         {
-            hits.push(Hit::new(Warning, "header", &file.path, 1).to([adapter.id]).started_in(&chain.cwd));
+            hits.push(
+                Hit::new(
+                    Severity::warning_if(adapter.evidence != crate::agents::Evidence::Unverified),
+                    "header",
+                    &file.path,
+                    1,
+                )
+                .to([adapter.id])
+                .started_in(&chain.cwd),
+            );
         }
     }
     for (adapter, chain, entry) in context.bodies() {

@@ -175,6 +175,13 @@ impl Block {
     }
 }
 
+/// Whether the prose outside code spans has one of these lower-case phrases.
+pub(super) fn says(text: &str, phrases: &[&str]) -> bool {
+    let prose: String = text.split('`').step_by(2).collect();
+    let prose = format!(" {} ", prose.to_lowercase().replace('\n', " "));
+    phrases.iter().any(|phrase| prose.contains(phrase))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

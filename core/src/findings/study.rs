@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use super::claims::{self, Claim, Clash};
 use super::likeness::{self, Likeness};
 use super::page::Page;
+use super::paths::Names;
 use super::standing::{self, Standing};
 use crate::agents::Adapter;
 use crate::audit::HostNote;
@@ -23,6 +25,8 @@ pub(super) struct Study<'a> {
     pub guides: Vec<Guide<'a>>,
     standings: FxHashMap<ProjectPath, Standing>,
     likenesses: OnceLock<Vec<Likeness>>,
+    clashes: OnceLock<Vec<Clash>>,
+    pub names: OnceLock<Names>,
 }
 
 pub(super) struct Survey {
@@ -35,6 +39,7 @@ pub(super) struct Survey {
 pub(super) struct Guide<'a> {
     pub source: &'a Source,
     pub page: Page,
+    pub claims: Vec<Claim>,
     pub reach: Reach,
 }
 
@@ -60,8 +65,8 @@ impl<'a> Study<'a> {
             false => standing::of(scope, tree),
         };
         let standings = all_scopes.iter().map(|scope| (scope.clone(), standing_of(scope))).collect();
-        let (surveys, guides, likenesses) = Default::default();
-        let mut study = Self { audit, surveys, guides, standings, likenesses };
+        let (surveys, guides, likenesses, clashes, names) = Default::default();
+        let mut study = Self { audit, surveys, guides, standings, likenesses, clashes, names };
         let scopes: Vec<_> =
             all_scopes.iter().filter(|scope| study.standings[*scope] != Standing::Shipped).cloned().collect();
         study.surveys = parallel::map(&study.agents(), 2, |adapter| Survey {
@@ -69,9 +74,12 @@ impl<'a> Study<'a> {
             stops: audit.survey_of(adapter, &scopes).collect(),
         });
         let reaches: Vec<_> = study.reaches().into_iter().collect();
-        let pages = parallel::map(&reaches, 4, |(path, _)| Page::parse(study.text(path)));
-        let guide = |((path, reach), page): ((ProjectPath, _), _)| {
-            Some(Guide { source: audit.inventory.source(&path)?, page, reach })
+        let pages = parallel::map(&reaches, 4, |(path, _)| {
+            let page = Page::parse(study.text(path));
+            (claims::read(&page), page)
+        });
+        let guide = |((path, reach), (claims, page)): ((ProjectPath, _), _)| {
+            Some(Guide { source: audit.inventory.source(&path)?, page, claims, reach })
         };
         study.guides = reaches.into_iter().zip(pages).filter_map(guide).collect();
         study
@@ -185,6 +193,10 @@ impl<'a> Study<'a> {
         let mut omissions = self.audit.inventory.omissions.iter();
         !notes.iter().any(|note| matches!(note, HostNote::LinksNotVisible | HostNote::Provisional))
             && !omissions.any(|omission| matches!(omission.cause, TooManyPaths | TooManySources))
+    }
+
+    pub fn clashes(&self) -> &[Clash] {
+        self.clashes.get_or_init(|| claims::clashes(&self.guides))
     }
 
     pub fn likenesses(&self) -> &[Likeness] {
