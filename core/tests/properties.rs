@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use inforce_core::chain::Query;
+use inforce_core::chain::{Query, Tally, Totals};
 use inforce_core::discovery::{self, Options};
 use inforce_core::host::{Answer, Host, HostInfo, MemoryHost, Request, ZipHost};
 use inforce_core::inventory::Kind;
@@ -169,6 +169,18 @@ proptest! {
             for source in inventory.sources.iter().filter(|source| source.kind != Kind::Settings) {
                 let seen = chain.entries.iter().any(|entry| entry.is(&source.path)) || chain.skipped.iter().any(|file| file.is(&source.path));
                 prop_assert!(seen, "{} vanished for {query:?}", source.path);
+            }
+        }
+    }
+
+    #[test]
+    fn the_tally_equals_each_full_chain(files in trees()) {
+        let audit = audit(&in_memory(&files), true);
+        for adapter in agents::ALL {
+            let mut tally = Tally::new(&audit, adapter);
+            for scope in &audit.inventory.scopes {
+                let full = Totals::of(&audit, &audit.lean_chain(adapter, &Query::new(adapter.id, scope)));
+                prop_assert_eq!(tally.at(scope).1, full, "{} in {}", adapter.id, scope);
             }
         }
     }

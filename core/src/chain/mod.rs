@@ -7,6 +7,7 @@ mod listing;
 mod loader;
 mod rules;
 mod survey;
+mod tally;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,7 @@ pub(crate) use listing::{Identity, Listing, Offer};
 pub(crate) use loader::Loader;
 pub(crate) use rules::{Activation, Rules};
 pub use survey::Stop;
+pub use tally::{Tally, Totals};
 
 use crate::config::Assumptions;
 use crate::inventory::{CutMark, Gap, Kind, Part, Unit};
@@ -330,6 +332,11 @@ impl Entry {
 impl Skipped {
     pub fn is(&self, path: &ProjectPath) -> bool {
         self.path == *path || self.real_path.as_ref() == Some(path)
+    }
+
+    /// Whether it is a scoped rule, and would load but for its globs.
+    pub fn awaits_match(&self) -> bool {
+        matches!(self.reasons[..], [Reason::AwaitsMatch { .. }])
     }
 
     /// Whether a change to it could change this chain.

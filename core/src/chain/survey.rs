@@ -19,7 +19,7 @@ use crate::{Audit, ProjectPath};
 const ANY_FILE: &str = "\u{fffd}";
 
 /// The names of the rules that matter outside their own scope, by rule folder.
-type StandingRules = RefCell<FxHashMap<ProjectPath, Vec<ProjectPath>>>;
+pub(super) type StandingRules = RefCell<FxHashMap<ProjectPath, Vec<ProjectPath>>>;
 
 pub(super) struct Focus<'a> {
     scope: &'a ProjectPath,
@@ -76,8 +76,7 @@ impl Audit {
     pub fn survey_of(&self, adapter: &'static Adapter, scopes: &[ProjectPath]) -> impl Iterator<Item = Stop> {
         let standing_rules = StandingRules::default();
         scopes.iter().map(move |scope| {
-            let focus = Focus { scope, standing_rules: &standing_rules };
-            let chain = |query: Query| self.load(adapter, &query, Some(&focus)).chain;
+            let chain = |query: Query| self.focused(adapter, &query, scope, &standing_rules);
             let reading = || Query { file: Some(scope.child(ANY_FILE)), ..Query::default() };
             Stop {
                 scope: scope.clone(),
@@ -85,6 +84,16 @@ impl Audit {
                 reached_from_root: (!scope.is_root()).then(|| chain(reading())),
             }
         })
+    }
+
+    pub(super) fn focused(
+        &self,
+        adapter: &'static Adapter,
+        query: &Query,
+        scope: &ProjectPath,
+        standing_rules: &StandingRules,
+    ) -> Chain {
+        self.load(adapter, query, Some(&Focus { scope, standing_rules })).chain
     }
 
     fn load<'a>(
@@ -162,8 +171,7 @@ impl<'a> Probes<'a> {
             Some(last) => self.last.insert(last),
             None => {
                 self.query.file = Some(folder.child(ANY_FILE));
-                let focus = Focus { scope: folder, standing_rules: &self.standing_rules };
-                let chain = self.audit.load(self.adapter, &self.query, Some(&focus)).chain;
+                let chain = self.audit.focused(self.adapter, &self.query, folder, &self.standing_rules);
                 let loads = chain
                     .entries
                     .into_iter()

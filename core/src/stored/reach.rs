@@ -64,20 +64,13 @@ fn write_outline(scope: &ProjectPath, chain: &Chain, outline: &mut Vec<u8>) {
         .entries
         .iter()
         .map(|entry| (&entry.path, [entry.when as u8, entry.sends as u8, entry.cut.into()]));
-    let awaited = chain
-        .skipped
-        .iter()
-        .filter(|file| awaits_match(&file.reasons))
-        .map(|file| (&file.path, [u8::MAX; 3]));
+    let awaited =
+        chain.skipped.iter().filter(|file| file.awaits_match()).map(|file| (&file.path, [u8::MAX; 3]));
     for (path, marks) in sent.chain(awaited) {
         for part in [scope.as_bytes(), b"\0", path.as_bytes(), b"\0", &marks] {
             outline.extend_from_slice(part);
         }
     }
-}
-
-fn awaits_match(reasons: &[Reason]) -> bool {
-    matches!(reasons, [Reason::AwaitsMatch { .. }])
 }
 
 impl Surveyed {
@@ -106,7 +99,7 @@ impl Surveyed {
         for file in &chain.skipped {
             for path in std::iter::once(&file.path).chain(&file.real_path) {
                 self.reach.entry(path.clone()).or_insert_with(|| {
-                    let when = awaits_match(&file.reasons).then_some(When::Touch);
+                    let when = file.awaits_match().then_some(When::Touch);
                     let why = file.reasons.iter().map(Reason::id).collect::<Vec<_>>().join(",").into();
                     Reach {
                         scope: scope.clone(),

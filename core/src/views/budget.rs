@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{self, Adapter, UnknownAgent};
-use crate::chain::{Chain, Query, Reason, Sends, When};
+use crate::chain::{Chain, Query, Tally, Totals, When};
 use crate::config::Budgets;
-use crate::inventory::{Kind, Part, implied_name};
+use crate::inventory::{Kind, implied_name};
 use crate::{Audit, ProjectPath};
 
 /// One step of a pipeline: an agent folder or a subagent, with the skills that it is sure to use.
@@ -112,9 +112,18 @@ pub fn budget(audit: &Audit, stages: &[Stage], limits: &Budgets) -> Result<Budge
         percent(cost.least).zip(percent(cost.most))
     };
     let (mut costs, mut total) = (Vec::new(), Cost::default());
+    let mut tallies = rustc_hash::FxHashMap::default();
     for stage in stages {
-        let chain = audit.lean_chain(agents::get(&stage.query.agent)?, &stage.query);
-        let cost = cost(audit, &chain, stage)?;
+        let adapter = agents::get(&stage.query.agent)?;
+        let (chain, totals) =
+            if stage.skills.is_empty() && stage.query == Query::new(adapter.id, &stage.query.cwd) {
+                tallies.entry(adapter.id).or_insert_with(|| Tally::new(audit, adapter)).at(&stage.query.cwd)
+            } else {
+                let chain = audit.lean_chain(adapter, &stage.query);
+                let totals = Totals::of(audit, &chain);
+                (chain, totals)
+            };
+        let cost = cost(&chain, totals, stage)?;
         total = Cost {
             rules: total.rules + cost.rules,
             listings: total.listings + cost.listings,
@@ -137,30 +146,17 @@ pub fn budget(audit: &Audit, stages: &[Stage], limits: &Budgets) -> Result<Budge
     Ok(Budget { stages: costs, total, share_of_daily_limit: share(total, limits.daily_limit) })
 }
 
-fn cost(audit: &Audit, chain: &Chain, stage: &Stage) -> Result<Cost, BudgetError> {
-    let at_launch = |sends: Sends| {
-        chain
-            .at(When::Launch)
-            .filter(|entry| entry.sends == sends)
-            .map(|entry| u64::from(entry.tokens))
-            .sum::<u64>()
-    };
+fn cost(chain: &Chain, totals: Totals, stage: &Stage) -> Result<Cost, BudgetError> {
     let used = stage.skills.iter().map(|skill| {
         let tokens = skills(chain).find(|(name, _)| name == skill).map(|(_, tokens)| tokens);
         tokens.ok_or_else(|| BudgetError::NoSkill { stage: stage.name.clone(), skill: skill.clone() })
     });
-    let (rules, listings, skills_used) =
-        (at_launch(Sends::Body), at_launch(Sends::Listing), used.sum::<Result<u64, _>>()?);
-    // A subagent's prompt is paid for in its own context, not in its caller's.
-    let later = chain
-        .entries
-        .iter()
-        .filter(|entry| entry.when != When::Launch && entry.kind != Kind::Subagent)
-        .map(|entry| entry.tokens);
-    let waiting =
-        chain.skipped.iter().filter(|file| matches!(file.reasons[..], [Reason::AwaitsMatch { .. }]));
-    let waiting = waiting
-        .filter_map(|file| Some(audit.inventory.source(file.real_path.as_ref()?)?.tokens_of(Part::Body)));
-    let most = rules + listings + later.chain(waiting).map(u64::from).sum::<u64>();
-    Ok(Cost { rules, listings, skills_used, least: rules + listings + skills_used, most })
+    let (always, skills_used) = (totals.launch(), used.sum::<Result<u64, _>>()?);
+    Ok(Cost {
+        rules: totals.bodies,
+        listings: totals.listings,
+        skills_used,
+        least: always + skills_used,
+        most: always + totals.optional,
+    })
 }

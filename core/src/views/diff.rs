@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::agents::Adapter;
-use crate::chain::{Chain, Query, Reason, Sends, When};
+use crate::chain::{Chain, Query, Reason, Sends, Tally, When};
 use crate::inventory::Source;
 use crate::{Audit, ProjectPath, parallel};
 
@@ -79,7 +79,7 @@ pub fn diff(old: &Audit, new: &Audit, agents: &[&'static Adapter]) -> Diff {
 
 fn diff_agent(old: &Audit, new: &Audit, adapter: &'static Adapter, scopes: &[ProjectPath]) -> Vec<ChainDiff> {
     let mut shown: FxHashMap<ProjectPath, FxHashSet<Change>> = FxHashMap::default();
-    let mut diffs = Vec::new();
+    let (mut diffs, mut tallies) = (Vec::new(), [old, new].map(|audit| Tally::new(audit, adapter)));
     for (before, after) in old.survey_of(adapter, scopes).zip(new.survey_of(adapter, scopes)) {
         let scope = before.scope.clone();
         let mut changes = between(old, &before.started_here, new, &after.started_here);
@@ -95,10 +95,8 @@ fn diff_agent(old: &Audit, new: &Audit, adapter: &'static Adapter, scopes: &[Pro
         let above: Vec<_> = scope.lineage().iter().filter_map(|folder| shown.get(folder)).collect();
         changes.retain(|change| !above.iter().any(|shown| shown.contains(change)));
         if !changes.is_empty() {
-            let launch = |audit: &Audit| {
-                audit.lean_chain(adapter, &Query::new(adapter.id, &scope)).tokens(When::Launch)
-            };
-            let (launch_tokens_before, launch_tokens_after) = (launch(old), launch(new));
+            let [launch_tokens_before, launch_tokens_after] =
+                tallies.each_mut().map(|tally| tally.at(&scope).1.launch());
             shown.insert(scope.clone(), changes.iter().cloned().collect());
             diffs.push(ChainDiff {
                 agent: adapter.id,
@@ -168,20 +166,17 @@ fn items<'a>(audit: &'a Audit, chain: &Chain) -> Vec<Item<'a>> {
                 && entry.when != When::Request,
         }
     });
-    let waiting =
-        chain.skipped.iter().filter(|file| matches!(file.reasons[..], [Reason::AwaitsMatch { .. }])).map(
-            |file| {
-                let source = source(&file.real_path);
-                let tokens = source.map_or(0, |source| source.tokens_of(crate::inventory::Part::Body)).into();
-                Item {
-                    key: (file.path.clone(), When::Touch, Sends::Body, 0),
-                    source,
-                    tokens,
-                    cut: None,
-                    is_ordered: false,
-                }
-            },
-        );
+    let waiting = chain.skipped.iter().filter(|file| file.awaits_match()).map(|file| {
+        let source = source(&file.real_path);
+        let tokens = source.map_or(0, |source| source.tokens_of(crate::inventory::Part::Body)).into();
+        Item {
+            key: (file.path.clone(), When::Touch, Sends::Body, 0),
+            source,
+            tokens,
+            cut: None,
+            is_ordered: false,
+        }
+    });
     sent.chain(waiting).collect()
 }
 

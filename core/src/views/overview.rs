@@ -1,10 +1,12 @@
 //! The whole project at a glance: scopes by agents.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
 use crate::agents::Adapter;
-use crate::chain::{Chain, Query, Reason, Sends, When};
+use crate::chain::{Chain, Reason, Sends, Tally, When};
 use crate::findings::Severity;
 use crate::{Audit, ProjectPath, parallel};
 
@@ -58,24 +60,29 @@ pub fn conflicts_by_scope(audit: &Audit, agent: Option<&str>) -> FxHashMap<Proje
 
 /// Worst first: cuts, then conflicts, then cost.
 pub fn matrix(audit: &Audit, agents: &[&'static Adapter]) -> Vec<Row> {
-    let conflicts: Vec<_> =
-        agents.iter().map(|adapter| conflicts_by_scope(audit, Some(adapter.id))).collect();
     let scopes: Vec<_> =
         audit.inventory.scopes.iter().filter(|scope| !audit.config.excludes(&scope.child("-"))).collect();
-    let measured = parallel::map(&scopes, 16, |scope| {
-        let mut outline = rustc_hash::FxHasher::default();
-        let cells = agents.iter().zip(&conflicts).map(|(adapter, conflicts)| {
-            let chain = audit.lean_chain(adapter, &Query::new(adapter.id, scope));
-            chain
-                .entries
-                .iter()
-                .for_each(|entry| std::hash::Hash::hash(&(adapter.id, &entry.path), &mut outline));
-            Cell { conflicts: conflicts.get(*scope).copied().unwrap_or(0), ..Cell::of(&chain) }
-        });
-        (cells.collect::<Vec<_>>(), std::hash::Hasher::finish(&outline))
+    let columns = parallel::map(agents, 2, |adapter| {
+        let (mut tally, conflicts) =
+            (Tally::new(audit, adapter), conflicts_by_scope(audit, Some(adapter.id)));
+        let cell = |scope: &&ProjectPath| {
+            let (chain, totals) = tally.at(scope);
+            let bodies: Vec<_> = chain
+                .at(When::Launch)
+                .filter(|entry| entry.sends == Sends::Body)
+                .map(|entry| &entry.path)
+                .collect();
+            let conflicts = conflicts.get(*scope).copied().unwrap_or(0);
+            (
+                Cell { launch_tokens: totals.launch(), conflicts, ..Cell::of(&chain) },
+                FxBuildHasher.hash_one((bodies, totals)),
+            )
+        };
+        scopes.iter().map(cell).collect::<Vec<_>>()
     });
     let (mut rows, mut row_with) = (Vec::<Row>::new(), FxHashMap::default());
-    for (scope, (cells, outline)) in scopes.into_iter().zip(measured) {
+    for (number, scope) in scopes.into_iter().enumerate() {
+        let (cells, outline): (Vec<_>, Vec<_>) = columns.iter().map(|column| column[number].clone()).unzip();
         let position = *row_with.entry(outline).or_insert(rows.len());
         match rows.get_mut(position) {
             Some(row) => {
