@@ -7,7 +7,7 @@ use inforce_core::ProjectPath;
 use inforce_core::config::Assumptions;
 use inforce_core::discovery::Options;
 
-use crate::{agents, budget, check, diff, show, store, verify, why};
+use crate::{agents, budget, check, diff, show, store, verify, view, why};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,6 +51,8 @@ pub enum Command {
     Library(Report),
     /// A link that opens this audit in the viewer
     Link(store::LinkArgs),
+    /// The viewer on this audit, in your browser or saved as one HTML file
+    View(view::Args),
     /// The agents that inforce models, with versions and evidence
     Agents(agents::Args),
     /// The JSON Schema of a summary

@@ -15,6 +15,7 @@ mod project;
 mod show;
 mod store;
 mod verify;
+mod view;
 mod why;
 
 use std::process::ExitCode;
@@ -60,6 +61,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Budget(args)) => budget::run(&args),
         Some(Command::Library(args)) => library::run(&args),
         Some(Command::Link(args)) => store::link(&args),
+        Some(Command::View(args)) => view::run(&args),
         Some(Command::Schema) => {
             output::json(&inforce_core::stored::Summary::schema()).map(|()| Outcome::Fine)
         }
