@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { inforce, repository, write } from "../browser/project.mjs";
+import { hostPage, row, until } from "./host.mjs";
+
+async function addPanel(page) {
+  await page.evaluate(async () => {
+    await import("./lib/panel.js");
+    window.panel = document.createElement("inforce-panel");
+    panel.style.height = "800px";
+    panel.addEventListener("inforce-audit", ({ detail }) => heard.audits.push(detail));
+    panel.addEventListener("inforce-open", ({ detail }) => heard.opened.push(detail));
+    // All before its wasm has loaded.
+    panel.openFiles(files);
+    panel.setActiveFile("web/src/App.tsx");
+    panel.setTheme("dark");
+    document.body.append(panel);
+  });
+  await until(() => page.evaluate("heard.audits.at(-1)?.ready"));
+}
+
+const styleOf = (locator) =>
+  locator.evaluate((element) => {
+    const style = getComputedStyle(element);
+    return Object.fromEntries([...style].map((name) => [name, style.getPropertyValue(name)]));
+  });
+
+test("it follows its host, and asks it to open files", async (t) => {
+  const root = repository();
+  const page = await hostPage(t, root);
+  await addPanel(page);
+  assert.equal((await styleOf(page.locator(".inforce")))["color-scheme"], "dark");
+  const touched = page.getByRole("group", { name: /^After reading/ });
+  await row(touched, ".claude/rules/react.md").click();
+  await page
+    .getByRole("region", { name: "Detail" })
+    .getByRole("button", { name: /^Open$/ })
+    .click();
+  assert.deepEqual(await page.evaluate("heard.opened"), [{ path: "shared-rules/react.md", line: 1 }]);
+
+  await page.evaluate("panel.setUnsaved(['shared-rules/react.md'])");
+  await row(page, ".claude/rules/react.md").getByText("unsaved").waitFor();
+  write(root, { "shared-rules/react.md": "Now always on.\n" });
+  await page.evaluate("panel.filesChanged(['shared-rules/react.md'])");
+  await row(page.getByRole("group", { name: /^At launch/ }), ".claude/rules/react.md").waitFor();
+});
+
+test("styles leak neither in nor out", async (t) => {
+  const page = await hostPage(t, repository());
+  const outside = await styleOf(page.getByText("Host", { exact: true }));
+  await addPanel(page);
+  assert.deepEqual(await styleOf(page.getByText("Host", { exact: true })), outside);
+
+  const path = row(page, "CLAUDE.md").locator(".path").first();
+  const inside = await styleOf(path);
+  await page.addStyleTag({ url: "loud.css" });
+  assert.equal((await styleOf(page.getByText("Host", { exact: true }))).color, "rgb(255, 0, 0)");
+  assert.deepEqual(await styleOf(path), inside);
+});
+
+test("it survives being moved, removed and added again, and opens a link", async (t) => {
+  const root = repository();
+  const page = await hostPage(t, root);
+  await addPanel(page);
+  await page.evaluate(
+    "window.shown = panel.shadowRoot.querySelector('.inforce'); document.body.prepend(panel)",
+  );
+  assert.ok(await page.evaluate("shown.isConnected"));
+  await page.evaluate("panel.remove()");
+  await page.evaluate((link) => panel.openText(link), inforce("link", root));
+  await page.evaluate("document.body.append(panel)");
+  await row(page, "CLAUDE.md").waitFor();
+  await page
+    .getByText(/snapshot at/i)
+    .first()
+    .waitFor();
+});
+
+test("the API runs in a browser too", async (t) => {
+  const root = repository();
+  const page = await hostPage(t, root);
+  const digest = await page.evaluate(
+    async () => (await (await import("./lib/index.js")).summarize(files)).digest,
+  );
+  assert.equal(digest, JSON.parse(inforce("scan", root)).digest);
+});
+
+test("a wasm that does not load is reported", async (t) => {
+  const page = await hostPage(t, repository());
+  await page.route("**/inforce.wasm", (route) => route.fulfill({ status: 404 }));
+  await page.evaluate(
+    "import('./lib/panel.js').then(({ InforcePanel }) => document.body.append(new InforcePanel()))",
+  );
+  await page.getByText("could not load its WebAssembly").waitFor();
+});
