@@ -31,6 +31,7 @@ export function generate(root, paths, sources) {
   const home = (number) => `packages/group${number % 50}/p${number}`;
   write("AGENTS.md", guide(0, 60));
   symlinkSync("AGENTS.md", join(root, "CLAUDE.md"));
+  write("README.md", "");
   write(".gitignore", "node_modules/\n");
   for (let number = 0; number < packages; number++) {
     write(`${home(number)}/${number % 2 ? "AGENTS" : "CLAUDE"}.md`, guide(number + 1, 30));
