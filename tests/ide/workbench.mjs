@@ -1,6 +1,6 @@
 // A real code-server on loopback with the .vsix installed, and ways to work in it.
 import { execFileSync, spawn } from "node:child_process";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { launch } from "../browser/chromium.mjs";
 import { CHECKOUT, folder } from "../browser/project.mjs";
@@ -20,8 +20,10 @@ const QUIET = {
 /** Opens `target`, a folder or a workspace file, which nobody has said that they trust. */
 export async function openWorkbench(t, target, settings = {}) {
   const home = folder({ "data/User/settings.json": JSON.stringify({ ...QUIET, ...settings }) });
+  // Its launcher takes the first Node on the path, and needs the one beside it.
+  const PATH = `${dirname(process.env.IDE)}:${process.env.PATH}`;
   // With no marketplace, it has nothing to ask the network.
-  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const env = { PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
   const places = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   execFileSync(process.env.IDE, [...places, "--install-extension", VSIX], { env });
   const options = "--auth none --bind-addr 127.0.0.1:0 --disable-telemetry --disable-update-check".split(" ");
@@ -32,7 +34,7 @@ export async function openWorkbench(t, target, settings = {}) {
     process.kill(-server.pid);
   });
   const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(
     `${await address(server)}?${target.endsWith("-workspace") ? "workspace" : "folder"}=${target}`,
   );
