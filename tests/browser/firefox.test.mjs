@@ -1,6 +1,7 @@
 // The system's Firefox. Playwright needs a build of its own, so Puppeteer drives this one.
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import puppeteer from "puppeteer-core";
@@ -27,15 +28,21 @@ test("Firefox loads the page, opens a link and audits a folder", async (t) => {
   await page.waitForSelector("::-p-text(not checked)");
   assert.deepEqual(await atLaunch(), LAUNCH);
 
-  // No test can work the native dialog, so the input is put on the page and filled instead.
-  await page.evaluate(() => {
+  // Firefox's WebDriver cannot choose a folder. The input gets the list that following links would give.
+  const names = execSync("find -L . -type f", { cwd: root, encoding: "utf8" }).trim().split("\n");
+  const files = names.map((name) => [`shop${name.slice(1)}`, readFileSync(join(root, name), "base64")]);
+  await page.evaluate((files) => {
+    const file = ([value, base64]) =>
+      Object.defineProperty(new File([Uint8Array.fromBase64(base64)], value), "webkitRelativePath", {
+        value,
+      });
     HTMLInputElement.prototype.click = function () {
-      document.body.append(this);
+      Object.defineProperty(this, "files", { value: files.map(file) }).dispatchEvent(new Event("change"));
     };
-  });
+  }, files);
   await page.locator("button::-p-text(Open…)").click();
   await page.locator("button::-p-text(Choose a folder)").click();
-  await (await page.waitForSelector("input[type=file]")).uploadFile(root);
   await page.waitForSelector("::-p-text(Ready: current)");
+  await page.waitForSelector("::-p-text(.agents/guide.md)");
   assert.deepEqual(await atLaunch(), LAUNCH);
 });

@@ -23,7 +23,8 @@ const chosenScope = (page) => page.getByRole("treeitem", { selected: true }).loc
 async function whatIf(page, label) {
   await page.locator(".what-if summary").click();
   await page.getByLabel(label).check();
-  await page.locator(".what-if summary").click();
+  await page.getByRole("heading", { name: "inforce" }).click();
+  await page.getByLabel(label).waitFor({ state: "hidden" });
   await settled(page);
 }
 
@@ -57,7 +58,7 @@ test("the overview leads to the cut, which is drawn where the CLI says", async (
   await sees(page, "Prices are whole cents.");
   await sees(page, /of 32,768 bytes/);
   await page.locator(".sheet").press("End");
-  await sees(page, "Headings lost: Last words");
+  await sees(page.locator(".prompt"), "Headings lost: Last words");
 });
 
 test("search finds a source, and the detail says why for each agent", async (t) => {
@@ -192,6 +193,8 @@ test("limits and omissions are in the footer", async (t) => {
   await sees(page.getByRole("contentinfo"), "A link that leaves the project");
   await page.getByText("Limits", { exact: true }).click();
   await sees(page, "Link hops");
+  await page.keyboard.press("Escape");
+  await page.getByText("Link hops").waitFor({ state: "hidden" });
 });
 
 test("back and forward retrace the way, as far as the first screen", async (t) => {

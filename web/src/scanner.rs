@@ -171,7 +171,8 @@ impl Project {
         say: &dyn Fn(Reply),
     ) -> Result<(), String> {
         if let Some(origin) = origin {
-            *self = Self { host: Some(AnyHost::new(origin, input)?), scan: None };
+            *self = Self::default();
+            self.host = Some(AnyHost::new(origin, input)?);
         }
         let host = self.host.as_ref().ok_or("no project is open")?;
         if let AnyHost::Folder(folder) = host {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use inforce_core::ProjectPath;
 use inforce_core::chain::{Chain, Entry, Sends, Unknown, When};
+use inforce_core::views::verdict::Verdict;
 use inforce_core::words::{self, count};
 use web_sys::ScrollLogicalPosition;
 use yew::prelude::*;
@@ -98,11 +99,12 @@ fn summary(scene: &Scene, unticked: &Unticked) -> Html {
         .iter()
         .take(UNKNOWNS_NAMED)
         .map(|unknown| remark("note", Icon::Info, unknown.to_string()));
+    let is_stale = matches!(scene.verdict, Verdict::Stale { .. } | Verdict::Revised);
     let more = chain.unknowns.len().saturating_sub(UNKNOWNS_NAMED);
     html! {
         <div class="summary">
             <div class="headline">
-                <p class={classes!("total", scene.is_stale().then_some("is-grey"))}>
+                <p class={classes!("total", is_stale.then_some("is-grey"))}>
                     <strong>{words::number(chain.tokens(When::Launch) - saved)}</strong>{" tokens at launch "}
                     if saved > 0 {{badge("good", None, &format!("unticking saves {}", words::number(saved)))}}
                     if chain.unknowns.contains(&Unknown::LinksNotVisible) {{badge("warning", Some(Icon::Warning), "links not visible")}}

@@ -41,7 +41,8 @@ pub fn page(state: &State, dispatch: &Dispatch) -> Html {
     };
     html! {
         <div class="inforce" data-theme={state.theme.clone()} data-busy={state.progress.is_some().to_string()}>
-            <div class="frame">
+            <div class="frame" onpointerdown={|event: PointerEvent| close_menus(&event, true)}
+                onkeydown={|event: KeyboardEvent| if event.key() == "Escape" { close_menus(&event, false) }}>
                 {frame::header(state, scene, dispatch)}
                 <main>
                     {status::error(state, dispatch)}
@@ -50,6 +51,19 @@ pub fn page(state: &State, dispatch: &Dispatch) -> Html {
                 {scene.map(|scene| frame::footer(state, scene))}
             </div>
         </div>
+    }
+}
+
+/// A `<details>` that serves as a menu should close like one.
+fn close_menus(event: &Event, only_others: bool) {
+    let Some(target) = event.target_dyn_into::<web_sys::Element>() else { return };
+    let open = target
+        .closest(".frame")
+        .ok()
+        .flatten()
+        .and_then(|frame| frame.query_selector("details[open]").ok()?);
+    if let Some(menu) = open.filter(|menu| !(only_others && menu.contains(Some(&target)))) {
+        menu.remove_attribute("open").ok();
     }
 }
 

@@ -34,7 +34,12 @@ pub fn sentence(text: impl ToString) -> Html {
 pub fn path(path: &str) -> Html {
     let shown = plain(path);
     let (folder, name) = shown.split_at(shown.rfind('/').map_or(0, |slash| slash + 1));
-    html!(<span class="path" title={shown.clone()}><span class="folder">{folder}</span><span>{name}</span></span>)
+    html! {
+        <span class="path" title={shown.clone()}>
+            if !folder.is_empty() {<span class="folder">{folder}</span>}
+            <span>{name}</span>
+        </span>
+    }
 }
 
 pub fn folder(folder: &str) -> String {
@@ -82,7 +87,7 @@ pub fn icon(icon: Icon) -> Html {
 
 /// An icon that carries meaning by itself.
 pub fn mark(class: &'static str, symbol: Icon, label: &str, text: &str) -> Html {
-    let label = label.to_owned();
+    let label = plain(label);
     html!(<span class={classes!("mark", class)} role="img" aria-label={label.clone()} title={label}>{icon(symbol)}{text}</span>)
 }
 

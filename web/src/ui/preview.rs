@@ -16,6 +16,12 @@ enum Line {
     Lost(String),
 }
 
+fn loss(place: &str, bytes: u32, headings: &[String]) -> String {
+    let lost =
+        if headings.is_empty() { String::new() } else { format!(" Headings lost: {}.", headings.join(", ")) };
+    format!("{place}: {} bytes never reach the model.{lost}", number(bytes.into()))
+}
+
 fn lines(block: Block) -> Vec<Line> {
     let head = html! {
         <div class="block-head">
@@ -32,16 +38,7 @@ fn lines(block: Block) -> Vec<Line> {
             Line::Sent,
         ),
         Content::Lost { text, bytes, headings } => {
-            let lost = if headings.is_empty() {
-                String::new()
-            } else {
-                format!(" Headings lost: {}.", headings.join(", "))
-            };
-            (
-                cut_rule(format!("Cut here: {} bytes never reach the model.{lost}", number(bytes.into()))),
-                text,
-                Line::Lost,
-            )
+            (cut_rule(loss("Cut here", bytes, &headings)), text, Line::Lost)
         }
     };
     std::iter::once(Line::Head(head)).chain(text.lines().map(String::from).map(line)).collect()
@@ -59,6 +56,14 @@ pub fn Preview(SceneProps { scene }: &SceneProps) -> Html {
     if blocks.is_empty() {
         return empty("Nothing from this project", "Try another agent, start folder or file.", html!());
     }
+    // A cut is at the end of a long text, so it is told at the top as well.
+    let losses = blocks.iter().filter_map(|block| match &block.content {
+        Content::Lost { bytes, headings, .. } => {
+            Some(cut_rule(loss(&format!("`{}` is cut", block.path), *bytes, headings)))
+        }
+        _ => None,
+    });
+    let limits = scene.chain.meters.iter().map(meter).chain(losses).collect::<Html>();
     let rows = Rows::of(blocks.into_iter().flat_map(lines).collect(), LINE_PIXELS, |line| match line {
         Line::Head(head) => head.clone(),
         Line::Sent(text) => html!(<div class="line">{line_text(text)}</div>),
@@ -68,9 +73,5 @@ pub fn Preview(SceneProps { scene }: &SceneProps) -> Html {
         "The project's text that {} sends, in load order. It is a preview, and is never stored.",
         scene.adapter.name
     );
-    sheet(
-        "What the model sees",
-        &lead,
-        html!(<>{for scene.chain.meters.iter().map(meter)}<div class="prompt">{rows.list()}</div></>),
-    )
+    sheet("What the model sees", &lead, html!(<>{limits}<div class="prompt">{rows.list()}</div></>))
 }

@@ -2,9 +2,11 @@
 
 use inforce_core::ProjectPath;
 use inforce_core::chain::{Entry, Reason, Sends, Skipped};
+use inforce_core::findings::Severity;
+use inforce_core::inventory::Kind;
 use yew::prelude::*;
 
-use super::parts::{self, Icon, badge, sentence, tag, tone};
+use super::parts::{self, Icon, badge, mark, sentence, tag, tone};
 use crate::app::{Action, Scene};
 
 /// Cuts come from the chain itself, which knows this start folder.
@@ -33,7 +35,7 @@ pub fn entry(scene: &Scene, entry: &Entry, is_selected: bool, extra: Html) -> Ht
         <>
             {extra}
             {entry.cut.then(|| badge("error", Some(Icon::Cut), "cut"))}
-            {(entry.kind != inforce_core::inventory::Kind::Instructions).then(|| tag(&kind))}
+            {(entry.kind != Kind::Instructions).then(|| tag(&kind))}
             {entry.local.then(|| tag("local"))}
         </>
     };
@@ -58,7 +60,10 @@ fn row(
         let (class, symbol) = tone(finding.severity);
         let is_new = !seen.contains(&finding.id.as_str());
         seen.push(&finding.id);
-        is_new.then(|| badge(class, Some(symbol), finding.explain().badge))
+        is_new.then(|| match finding.severity {
+            Severity::Note => mark(class, symbol, &finding.explain().message, ""),
+            _ => badge(class, Some(symbol), finding.explain().badge),
+        })
     });
     let staleness = scene.staleness(path);
     let is_unsaved = scene.unsaved.iter().any(|unsaved| unsaved == path || Some(unsaved) == real);

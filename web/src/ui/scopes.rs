@@ -129,7 +129,7 @@ pub fn Scopes(SceneProps { scene }: &SceneProps) -> Html {
             event.prevent_default();
         }
     };
-    let scene = scene.clone();
+    let (scene, grey) = (scene.clone(), scene.is_stale().then_some("is-grey"));
     let list = Rows::new(rows.len(), 28, move |position| {
         let Row { folder, label, level, among, open } = &rows[position];
         let twisty = open.map(|open| {
@@ -158,7 +158,7 @@ pub fn Scopes(SceneProps { scene }: &SceneProps) -> Html {
         }
     });
     html! {
-        <section class="pane scopes" aria-label="Scopes">
+        <section class={classes!("pane", "scopes", grey)} aria-label="Scopes">
             <div class="pane-head"><h2>{"Scopes"}</h2><span class="hint">{"tokens at launch"}</span></div>
             <div role="tree" aria-label="Start folder" tabindex="0" aria-activedescendant={format!("scope-{active}")}
                 ref={node} {onkeydown}>
