@@ -64,7 +64,7 @@ pub fn decode(text: &str) -> Result<(Audit, Option<Query>), OpenError> {
         value.get_mut(table).into_iter().for_each(|table| *table = rows(table.take()));
     }
     let selection = Option::<Query>::deserialize(&value["selection"]).map_err(damaged("link"))?;
-    Ok((Summary::deserialize(value).map_err(damaged("link"))?.into_audit(), selection))
+    Ok((Summary::deserialize(&value).map_err(damaged("link"))?.into_audit(), selection))
 }
 
 /// Everything that a link holds.

@@ -15,7 +15,8 @@ use crate::{Digest, ProjectPath};
 
 /// As agents read files: UTF-8, with a replacement for what is not, and any byte order mark kept.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
+    // The strict check is much faster than the lossy one on valid text.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 pub(crate) fn without_bom(text: &str) -> &str {
