@@ -22,6 +22,7 @@ const isInGit = (path: string) => path.startsWith(".git/");
 export function watchedFiles(folder: Folder): Files {
   const stamps = new Map<string, string>();
   const listings = new Map<string, string>();
+  let lastUse = performance.now();
 
   async function* changes(): AsyncGenerator<string> {
     for (const [path, before] of stamps) {
@@ -43,7 +44,9 @@ export function watchedFiles(folder: Folder): Files {
   async function poll(changed: (paths: string[]) => void, stopped: AbortSignal): Promise<void> {
     while (!stopped.aborted) {
       const [start, paths] = [performance.now(), [] as string[]];
-      if (!document.hidden) for await (const path of changes()) paths.push(path);
+      // A scan that is still reading should not have to share the disk.
+      const isQuiet = !document.hidden && start - lastUse > SHORTEST_PAUSE_MILLISECONDS / 2;
+      if (isQuiet) for await (const path of changes()) paths.push(path);
       if (paths.length > 0 && !stopped.aborted) changed(paths);
       const pause = Math.max(SHORTEST_PAUSE_MILLISECONDS, (performance.now() - start) * PAUSE_PER_LOOK);
       await new Promise((resume) => setTimeout(resume, pause));
@@ -54,11 +57,13 @@ export function watchedFiles(folder: Folder): Files {
     ...folder,
     async list(path) {
       const listed = await folder.list(path);
+      lastUse = performance.now();
       listings.set(path, namesOf(listed));
       return listed;
     },
     async file(path) {
       const file = await folder.file(path);
+      lastUse = performance.now();
       // The index changes with a checkout or a new link. The rest of git's files tell nothing more.
       if (!isInGit(path) || path === ".git/index") stamps.set(path, stampOf(file));
       return file;

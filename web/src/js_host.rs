@@ -12,7 +12,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 /// Enough to hide a slow host's latency, and too few to flood the thread that answers.
-const REQUESTS_AT_ONCE: usize = 48;
+const LISTINGS_AT_ONCE: usize = 64;
+/// Chromium opens each dropped file with a call that blocks the page.
+const READS_AT_ONCE: usize = 12;
 
 #[wasm_bindgen]
 extern "C" {
@@ -128,7 +130,8 @@ impl Host for JsHost {
     async fn answer(&self, requests: &[Request]) -> Vec<Answer> {
         let answers =
             requests.iter().map(|request| async { self.one(request).await.unwrap_or(Answer::Cannot) });
-        futures::stream::iter(answers).buffered(REQUESTS_AT_ONCE).collect().await
+        let at_once = if let [Request::List(_), ..] = requests { LISTINGS_AT_ONCE } else { READS_AT_ONCE };
+        futures::stream::iter(answers).buffered(at_once).collect().await
     }
 }
 
