@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use inforce_core::chain::{Chain, Query, Reason, When};
 use inforce_core::discovery::{Options, Scan};
-use inforce_core::host::{Answer, Host, HostInfo, MemoryHost, Request};
+use inforce_core::host::MemoryHost;
 use inforce_core::stored::{self, Opened, Summary};
 use inforce_core::views::verdict::verdict;
 use inforce_core::views::{diff, recheck};
@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
+use crate::any_host::AnyHost;
 use crate::js_host::JsHost;
 
 #[wasm_bindgen]
@@ -79,21 +80,16 @@ async fn side(project: JsValue, options: &Options) -> Result<Audit, JsError> {
 }
 
 enum Project {
-    Live(Files, Box<Scan>),
+    Live(AnyHost, Box<Scan>),
     Stored(Box<Audit>),
-}
-
-enum Files {
-    Script(JsHost),
-    Memory(MemoryHost),
 }
 
 impl Project {
     /// Takes a `Files` object, or the text of a summary, a link or a file-tree manifest.
     async fn open(input: JsValue) -> Result<Self, JsError> {
         let files = match input.as_string().map(|text| stored::open(text.as_bytes())).transpose()? {
-            None => Files::Script(JsHost::new(input.unchecked_into())),
-            Some(Opened::Tree(manifest)) => Files::Memory(MemoryHost::new(manifest)),
+            None => AnyHost::Folder(JsHost::new(input.unchecked_into())),
+            Some(Opened::Tree(manifest)) => AnyHost::Tree(MemoryHost::new(manifest)),
             Some(Opened::Audit(audit, _)) => return Ok(Self::Stored(audit)),
             Some(Opened::Foreign(manifest)) => {
                 return Err(error(format_args!("this is a {}, which only the panel opens", manifest.title)));
@@ -128,22 +124,6 @@ impl Project {
                 audit.config.assume = audit.config.assume.and(&options.assume);
                 Ok(*audit)
             }
-        }
-    }
-}
-
-impl Host for Files {
-    fn info(&self) -> HostInfo {
-        match self {
-            Self::Script(host) => host.info(),
-            Self::Memory(host) => host.info(),
-        }
-    }
-
-    async fn answer(&self, requests: &[Request]) -> Vec<Answer> {
-        match self {
-            Self::Script(host) => host.answer(requests).await,
-            Self::Memory(host) => host.answer(requests).await,
         }
     }
 }

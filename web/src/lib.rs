@@ -2,6 +2,7 @@
 //!
 //! `viewer` (the JavaScript handle) → `app` (state) ⇄ `scanner` (any thread); `ui` only draws.
 
+mod any_host;
 mod api;
 mod app;
 mod examples;

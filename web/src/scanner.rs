@@ -8,7 +8,7 @@ use futures::lock::Mutex;
 use inforce_core::audit::Texts;
 use inforce_core::chain::Query;
 use inforce_core::discovery::{self, Options, Scan};
-use inforce_core::host::{Answer, Host, HostInfo, MemoryHost, Request, TreeManifest, ZipHost};
+use inforce_core::host::{MemoryHost, TreeManifest, ZipHost};
 use inforce_core::stored::{Summary, link};
 use inforce_core::views::recheck::{self, Recheck};
 use inforce_core::{Audit, words};
@@ -16,6 +16,7 @@ use js_sys::{Function, Promise, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use crate::any_host::AnyHost;
 use crate::js_host::JsHost;
 use crate::panic;
 use crate::search::{self, Found};
@@ -222,13 +223,6 @@ fn text(error: impl std::error::Error) -> String {
     words::visible(&error.to_string()).into()
 }
 
-/// One type for all, so that discovery is compiled once.
-enum AnyHost {
-    Folder(JsHost),
-    Zip(ZipHost),
-    Tree(MemoryHost),
-}
-
 impl AnyHost {
     fn new(origin: Origin, input: JsValue) -> Result<Self, String> {
         Ok(match origin {
@@ -238,23 +232,5 @@ impl AnyHost {
             }
             Origin::Tree(manifest) => Self::Tree(MemoryHost::new(manifest)),
         })
-    }
-}
-
-impl Host for AnyHost {
-    fn info(&self) -> HostInfo {
-        match self {
-            Self::Folder(host) => host.info(),
-            Self::Zip(host) => host.info(),
-            Self::Tree(host) => host.info(),
-        }
-    }
-
-    async fn answer(&self, requests: &[Request]) -> Vec<Answer> {
-        match self {
-            Self::Folder(host) => host.answer(requests).await,
-            Self::Zip(host) => host.answer(requests).await,
-            Self::Tree(host) => host.answer(requests).await,
-        }
     }
 }
