@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+type Hear = dyn Fn(&str);
+
 /// Hears of panics for as long as it is kept.
-pub type Witness = Rc<dyn Fn(&str)>;
+pub type Witness = Rc<Hear>;
 
 thread_local! {
-    static WITNESSES: RefCell<Vec<Weak<dyn Fn(&str)>>> = RefCell::default();
+    static WITNESSES: RefCell<Vec<Weak<Hear>>> = RefCell::default();
 }
 
 pub fn witness(hear: impl Fn(&str) + 'static) -> Witness {

@@ -13,7 +13,8 @@ use crate::app::Scene;
 const FIRST_STAGES: usize = 3;
 
 /// Changes a copy of the pipeline.
-type Edit = Callback<Box<dyn FnOnce(&mut Vec<Stage>)>>;
+type Change = Box<dyn FnOnce(&mut Vec<Stage>)>;
+type Edit = Callback<Change>;
 
 #[component]
 pub fn Budget(SceneProps { scene }: &SceneProps) -> Html {
@@ -25,7 +26,7 @@ pub fn Budget(SceneProps { scene }: &SceneProps) -> Html {
     let limits = use_state(|| scene.audit.config.budget.clone());
     let edit: Edit = Callback::from({
         let stages = stages.clone();
-        move |change: Box<dyn FnOnce(&mut Vec<Stage>)>| {
+        move |change: Change| {
             let mut next = (*stages).clone();
             change(&mut next);
             stages.set(next);
