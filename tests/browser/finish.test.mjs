@@ -54,6 +54,10 @@ for (const [colorScheme, width] of [
         if (["serious", "critical"].includes(impact)) faults.push(`${where}: ${id} at ${nodes[0].html}`);
       }
       const excess = await page.locator(".frame").evaluate((frame) => frame.scrollWidth - frame.clientWidth);
+      const spill = await page
+        .locator(".top > .buttons")
+        .evaluate((last) => last.offsetTop + last.offsetHeight - last.parentElement.offsetHeight);
+      if (spill > 0) faults.push(`${where}: the header spills ${spill} px`);
       if (excess > 0) faults.push(`${where}: ${excess} px too wide`);
       if (await page.locator(".inforce [style]:not([style=''])").count())
         faults.push(`${where}: inline style`);
