@@ -33,7 +33,7 @@ fn results(finding: &Finding) -> impl Iterator<Item = Value> {
             "message": { "text": text },
             "locations": [{ "physicalLocation": physical(place) }],
             "relatedLocations": related,
-            "properties": { "agents": finding.agents, "cwd": finding.cwd },
+            "properties": { "agents": finding.agents },
         })
     })
 }

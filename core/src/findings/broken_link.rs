@@ -47,7 +47,7 @@ fn explain(finding: &Finding) -> (String, String) {
     let (message, fix) = match finding.cause.as_str() {
         "outside" => (
             format!(
-                "What {who} finds behind {these} is outside the project, so a fresh clone may have nothing there."
+                "The target of {these} is outside the project, so in a fresh clone nothing may reach {who}."
             ),
             "Move the target into the project, or keep the link out of git.",
         ),

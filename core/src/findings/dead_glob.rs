@@ -14,6 +14,7 @@ pub(super) static CHECK: Check =
 
 /// Paths looked at for one glob, and for all. Past that, a glob is taken to match.
 const STEPS: usize = 20_000;
+const MOST_PARTS: usize = 32;
 const ALL_STEPS: usize = 2_000_000;
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
@@ -90,7 +91,10 @@ impl Search<'_> {
             let parts: Vec<_> = pattern.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
             let extension =
                 parts.last()?.rsplit_once('.').map(|(_, extension)| extension).filter(|it| !has_wildcard(it));
-            if pattern.contains(['(', '\\']) && !pattern.contains(' ') || parts.contains(&"..") {
+            if pattern.contains(['(', '\\']) && !pattern.contains(' ')
+                || parts.contains(&"..")
+                || parts.len() > MOST_PARTS
+            {
                 return unsure.clone();
             }
             let Some(first) = parts.iter().position(|part| !has_wildcard(part)) else {

@@ -83,7 +83,9 @@ fn explain(finding: &Finding) -> (String, String) {
     let (who, these) = (finding.who(), finding.these("import"));
     let (message, fix) = match finding.cause.as_str() {
         "outside" => (
-            format!("What {who} gets from {these} is outside the project, so it differs between machines."),
+            format!(
+                "What reaches {who} through {these} is outside the project, so it differs between machines."
+            ),
             "Move what everyone needs into the project.",
         ),
         "too_deep" => (

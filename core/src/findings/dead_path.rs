@@ -211,12 +211,15 @@ fn span(context: &Context<'_>, bases: &[ProjectPath], text: &str) -> Option<Verd
     };
     // It may be written from any folder that the reader is expected to know.
     let mut floating = 0;
-    for (count, folder) in context.folders_with(parts[0]).enumerate() {
-        match context.presence(&folder.child(&parts.join("/"))) {
-            Presence::Missing(depth) if count < NAMESAKES => {
-                floating = floating.max(depth - folder.parts().count())
-            }
-            _ => return None,
+    for (count, folder) in context.folders_with(parts[1]).enumerate() {
+        if count >= NAMESAKES {
+            return None;
+        }
+        if folder.name() == parts[0] {
+            let Presence::Missing(depth) = context.presence(&folder.child(&parts[1..].join("/"))) else {
+                return None;
+            };
+            floating = floating.max(depth + 1 - folder.parts().count());
         }
     }
     if (anchored == 0 && floating < 2) || is_ignored(context, bases, written) || is_agents_own(&parts) {
@@ -257,17 +260,17 @@ fn explain(finding: &Finding) -> (String, String) {
     let (message, fix) = match finding.cause.as_str() {
         "case" => (
             format!(
-                "The letter case in {} is not the file's, so {who} does not find it on Linux.",
+                "The letter case in {} is not the file's, which misleads {who} on Linux.",
                 finding.these("path")
             ),
             "Spell it as the file is spelt.",
         ),
         "link" => (
-            format!("There is no file behind {}, so {who} is sent to nothing.", finding.these("link")),
+            format!("There is no file behind {}, which misleads {who}.", finding.these("link")),
             "Point each at the file's new place, or remove it.",
         ),
         _ => (
-            format!("The project does not have {}, so {who} is sent to nothing.", finding.these("path")),
+            format!("There is nothing at {}, which misleads {who}.", finding.these("path")),
             "Write the present path, or remove it.",
         ),
     };

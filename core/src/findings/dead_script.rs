@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::claims::SCRIPT_MANAGERS;
-use super::commands::{self, Command};
+use super::commands::Command;
 use super::prelude::*;
 
 pub(super) static CHECK: Check = Check {
@@ -23,17 +23,17 @@ type Scripts = Option<BTreeSet<String>>;
 struct Manifests<'a> {
     context: &'a Context<'a>,
     parsed: BTreeMap<ProjectPath, Scripts>,
-    /// By the manifest's name, the scripts of all that have it.
-    pooled: BTreeMap<&'static str, Scripts>,
+    /// By a manifest's name, the folders that have one, sorted.
+    folders: BTreeMap<&'static str, Vec<&'a ProjectPath>>,
 }
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
-    let mut manifests = Manifests { context, parsed: BTreeMap::new(), pooled: BTreeMap::new() };
+    let mut manifests = Manifests { context, parsed: BTreeMap::new(), folders: BTreeMap::new() };
     let mut hits = Vec::new();
     for guide in
         context.guides.iter().filter(|guide| context.can_tell_absence && guide.source.kind != Kind::Import)
     {
-        for command in &commands::of(guide) {
+        for command in &guide.commands {
             let Some((file, script)) = script(command) else { continue };
             let above = guide
                 .reach
@@ -46,10 +46,15 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             let lacking = above
                 .iter()
                 .filter(|path| manifests.of(path).as_ref().is_some_and(|all| !all.contains(script)));
-            if above.is_empty() || lacking.count() < above.len() || command.is_hedged(guide) {
+            if above.is_empty() || lacking.count() < above.len() {
                 continue;
             }
-            let (severity, cause) = match manifests.all(file).as_ref().map(|all| all.contains(script)) {
+            // The guide's own folder comes first, which mostly spares reading the rest.
+            let found = match manifests.has(file, &guide.reach.scope, script) {
+                Some(false) => manifests.has(file, &ProjectPath::root(), script),
+                found => found,
+            };
+            let (severity, cause) = match found {
                 Some(false) => (Warning, "missing"),
                 Some(true)
                     if !command.is_elsewhere && guide.reach.scope.is_root() && guide.reach.is_standing =>
@@ -58,6 +63,9 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
                 }
                 _ => continue,
             };
+            if command.is_hedged(&guide.page) {
+                continue;
+            }
             let hit = Hit::new(severity, cause, &guide.source.path, command.line).beside(&above[0], 1);
             hits.push(hit.to(guide.reach.readers.iter().copied()));
         }
@@ -66,9 +74,10 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
 }
 
 /// The kind of manifest, and the name to find in it.
-fn script<'a>(command: &Command<'a>) -> Option<(&'static str, &'a str)> {
-    let (file, script) = match command.words[..] {
-        ["make", target, ..] if !command.words.iter().any(|word| matches!(*word, "-C" | "-f")) => {
+fn script(command: &Command) -> Option<(&'static str, &str)> {
+    let words = command.words();
+    let (file, script) = match words[..] {
+        ["make", target, ..] if !words.iter().any(|word| matches!(*word, "-C" | "-f")) => {
             ("Makefile", target)
         }
         ["npm", "run", script, ..] => ("package.json", script),
@@ -94,20 +103,29 @@ impl Manifests<'_> {
         self.parsed.entry(path.clone()).or_insert_with(|| parse(self.context.manifest(path)?))
     }
 
-    fn all(&mut self, file: &'static str) -> &Scripts {
-        if !self.pooled.contains_key(file) {
-            let paths: Vec<_> = self
-                .context
-                .folders_with(file)
-                .take(MANIFESTS + 1)
-                .map(|folder| folder.child(file))
-                .collect();
-            let each = paths.iter().filter(|_| paths.len() <= MANIFESTS).map(|path| self.of(path).clone());
-            let each: Vec<_> = each.collect();
-            let pooled = each.into_iter().collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
-            self.pooled.insert(file, pooled.map(|all| all.into_iter().flatten().collect()));
+    /// Whether some manifest at or below `top` has the script. `None` if that cannot be told.
+    fn has(&mut self, file: &'static str, top: &ProjectPath, script: &str) -> Option<bool> {
+        let context = self.context;
+        let folders = self.folders.entry(file).or_insert_with(|| context.folders_with(file).collect());
+        let from = folders.partition_point(|folder| *folder < top);
+        let below = folders[from..].iter().take_while(|folder| folder.starts_with(top.as_str()));
+        let paths: Vec<_> = below
+            .filter(|folder| folder.is_within(top))
+            .take(MANIFESTS + 1)
+            .map(|folder| folder.child(file))
+            .collect();
+        if paths.len() > MANIFESTS {
+            return None;
         }
-        &self.pooled[file]
+        let mut verdict = Some(false);
+        for path in &paths {
+            match self.of(path) {
+                Some(scripts) if scripts.contains(script) => return Some(true),
+                Some(_) => {}
+                None => verdict = None,
+            }
+        }
+        verdict
     }
 }
 
@@ -154,7 +172,7 @@ fn explain(finding: &Finding) -> (String, String) {
         ),
         _ => (
             format!(
-                "No manifest in the project has the script in {these}, so it fails when {} runs it.",
+                "No manifest in the project has the script in {these}, so it fails for {}.",
                 finding.who()
             ),
             "Write the script's present name, or remove the line.".into(),

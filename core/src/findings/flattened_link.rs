@@ -54,7 +54,7 @@ fn explain(finding: &Finding) -> (String, String) {
         ),
         _ => (
             format!(
-                "A link was flattened to text in {}: {} gets a path, and nothing that is behind it.",
+                "A link was flattened to text in {}: a path reaches {}, and nothing that is behind it.",
                 finding.these("place"),
                 finding.who()
             ),

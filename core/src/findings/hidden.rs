@@ -35,7 +35,8 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             () if winner.local => (Warning, "local"),
             () => (Severity::warning_if(!is_addition), ""),
         };
-        let hit = Hit::new(severity, cause, &file.path, 1).beside(by, 1).to([adapter.id]);
+        let hit =
+            Hit::new(severity, cause, &file.path, 1).beside(by, 1).to([adapter.id]).grouped_by(by.name());
         hits.push(hit.started_in(&chain.cwd).with("tokens", guide.source.tokens));
     }
     hits
@@ -57,13 +58,13 @@ fn explain(finding: &Finding) -> (String, String) {
     let loss = format!("hides {these} from {}: {} do not load.", finding.who(), finding.tokens());
     let imports = finding.agents.iter().all(|id| pointer::imports_with_at(id));
     let merge = match imports {
-        true => format!("Add the line `@{}` to {by}.", hidden.relative_to(&by.parent())),
+        true => format!("Add the line `@{}` to {name}.", hidden.relative_to(&by.parent())),
         false => {
-            format!("Move what {} needs into {by}, or make one file a link to the other.", finding.who())
+            format!("Move what is missing into {name}, or make one file a link to the other.")
         }
     };
     match finding.cause.as_str() {
-        "blank" => (format!("{name} is empty, and still {loss}"), format!("Delete {by}.")),
+        "blank" => (format!("{name} is empty, and still {loss}"), format!("Delete the empty {name}.")),
         "local" => (format!("Your own {name} {loss} Teammates without it are not affected."), merge),
         _ => (format!("{name} {loss}"), merge),
     }

@@ -43,6 +43,11 @@ impl Hit {
         self
     }
 
+    /// One finding with the other hits that are grouped by this name.
+    pub fn grouped_by(self, name: &str) -> Self {
+        Self { group: (ProjectPath::trusted(name), 0), ..self }
+    }
+
     /// A finding of its own.
     pub fn alone(self) -> Self {
         Self { group: (self.place.path.clone(), self.place.line), ..self }

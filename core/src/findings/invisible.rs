@@ -19,8 +19,11 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
     let sources = context.audit.inventory.sources.iter().filter(|source| source.kind < Kind::Library);
     for source in sources.filter(|source| source.utf16.is_some() && source.encoding != Encoding::NotUtf8) {
         let text = crate::text::without_bom(context.text(&source.path));
-        for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.is_ascii()) {
-            if line.contains(|c: char| !c.is_ascii() && words::is_invisible(c)) {
+        if !has_any(text) {
+            continue;
+        }
+        for (line, number) in text.lines().zip(1..) {
+            if has_any(line) {
                 hits.extend(
                     worst_in(line).map(|(severity, cause)| Hit::new(severity, cause, &source.path, number)),
                 );
@@ -28,6 +31,17 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
         }
     }
     hits
+}
+
+/// Passes over ASCII a stretch at a time.
+fn has_any(text: &str) -> bool {
+    const STRETCH: usize = 32;
+    let mixed =
+        text.as_bytes().chunks(STRETCH).zip((0..).step_by(STRETCH)).filter(|(bytes, _)| !bytes.is_ascii());
+    mixed.into_iter().any(|(_, start)| {
+        text[text.floor_char_boundary(start)..text.floor_char_boundary(start + STRETCH)]
+            .contains(words::is_invisible)
+    })
 }
 
 fn worst_in(line: &str) -> Option<(Severity, &'static str)> {

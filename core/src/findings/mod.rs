@@ -261,3 +261,27 @@ mod prelude {
     pub(super) use crate::inventory::{Gap, Kind, Source};
     pub(super) use crate::{ProjectPath, words};
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_docs_have_one_entry_for_each_check() {
+        let headings =
+            include_str!("../../../docs/findings.md").lines().filter_map(|line| line.strip_prefix("### "));
+        let mut documented: Vec<_> = headings.map(|heading| heading.trim_matches('`')).collect();
+        let mut ids: Vec<_> = CHECKS.iter().map(|check| check.id).collect();
+        documented.sort_unstable();
+        ids.sort_unstable();
+        assert_eq!(documented, ids);
+    }
+
+    #[test]
+    fn a_stored_finding_with_nothing_in_it_can_be_explained() {
+        for check in CHECKS {
+            let stored = serde_json::json!({ "id": check.id, "severity": "note", "locations": [] });
+            assert!(serde_json::from_value::<Finding>(stored).unwrap().explain().message.ends_with('.'));
+        }
+    }
+}

@@ -15,13 +15,15 @@ pub(super) static CHECK: Check = Check {
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let mut hits: Vec<_> = context.chains().flat_map(|(_, chain)| in_chain(context, chain)).collect();
     // A folder without instructions of its own is no scope, but people start there all the same.
-    let plain = context.listing("").find(|node| node.kind == NodeKind::Folder && !node.name.starts_with('.'));
+    let plain: Vec<_> = context
+        .listing("")
+        .filter(|node| node.kind == NodeKind::Folder && !node.name.starts_with('.'))
+        .take(2)
+        .collect();
     for survey in context.surveys.iter().filter(|survey| survey.stops.len() == 1) {
-        let queries = plain.map(|node| Query::new("", &ProjectPath::trusted(&node.name)));
+        let queries = plain.iter().map(|node| Query::new("", &ProjectPath::trusted(&node.name)));
         hits.extend(
-            queries
-                .iter()
-                .flat_map(|query| in_chain(context, &context.audit.lean_chain(survey.adapter, query))),
+            queries.flat_map(|query| in_chain(context, &context.audit.lean_chain(survey.adapter, &query))),
         );
     }
     hits

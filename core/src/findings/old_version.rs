@@ -25,13 +25,13 @@ const MANIFESTS: &[(&str, &str, &str)] = &[
 type Requirement = (ProjectPath, u32, (u32, u32));
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
-    let mut hits = Vec::new();
+    let (mut hits, mut known) = (Vec::new(), std::collections::BTreeMap::new());
     for guide in context.guides.iter().filter(|guide| guide.source.kind != Kind::Import) {
-        let mut known = std::collections::BTreeMap::new();
         for claim in &guide.claims {
             let About::Setting(setting, Value::Version { major, minor, .. }) = claim.about else { continue };
-            let lowest =
-                known.entry(setting.of).or_insert_with(|| lowest(context, &guide.reach.scope, setting.of));
+            let lowest = known
+                .entry((&guide.reach.scope, setting.of))
+                .or_insert_with(|| lowest(context, &guide.reach.scope, setting.of));
             let Some((manifest, line, required)) = lowest else { continue };
             if (major, minor.unwrap_or(u32::MAX)) < *required {
                 let hit = Hit::new(Warning, "", &guide.source.path, claim.line).beside(manifest, *line);
@@ -76,9 +76,9 @@ fn lowest(context: &Context<'_>, scope: &ProjectPath, runtime: &str) -> Option<R
 
 fn explain(finding: &Finding) -> (String, String) {
     let message = format!(
-        "The manifest requires a newer runtime than {} is told on {}.",
-        finding.who(),
-        finding.these("line")
+        "The manifest requires a newer runtime than the one on {}, which misleads {}.",
+        finding.these("line"),
+        finding.who()
     );
     (message, "State the manifest's version, or point to the manifest instead.".into())
 }

@@ -36,6 +36,8 @@ pub(super) enum Form {
     Code,
 }
 
+/// Longer prose goes on in a new block, so that work on one block is bounded.
+const LONGEST_BLOCK: usize = 8_192;
 const SHELLS: &[&str] = &["", "bash", "sh", "shell", "zsh", "console", "powershell"];
 
 impl Page {
@@ -103,11 +105,16 @@ impl Reader<'_> {
                 self.is_open = false;
             }
             Event::Text(text) => {
-                let block = self.current(offset);
-                match block.form {
-                    Form::Code => {}
-                    _ if text.contains('`') => block.text.push_str(&text.replace('`', "'")),
-                    _ => block.text.push_str(&text),
+                let mut rest = &*text;
+                while !rest.is_empty() {
+                    let block = self.current(offset);
+                    let piece;
+                    (piece, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_BLOCK));
+                    match block.form {
+                        Form::Code => {}
+                        _ if piece.contains('`') => block.text.push_str(&piece.replace('`', "'")),
+                        _ => block.text.push_str(piece),
+                    }
                 }
             }
             Event::Code(code) => {
@@ -147,7 +154,11 @@ impl Reader<'_> {
     }
 
     fn current(&mut self, offset: usize) -> &mut Block {
-        if !self.is_open {
+        let is_full = self
+            .blocks
+            .last()
+            .is_some_and(|block| !block.is_code() && block.text.len() + block.links.len() >= LONGEST_BLOCK);
+        if !self.is_open || is_full {
             let lead = self.leads.last().copied().flatten().filter(|_| self.in_new_item);
             self.open(if self.in_new_item { Form::Item } else { Form::Paragraph }, offset, lead);
         }

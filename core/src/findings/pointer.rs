@@ -121,7 +121,7 @@ fn explain(finding: &Finding) -> (String, String) {
         );
     }
     let message = format!(
-        "{who} gets only the mention of {} in {}. It may choose to open the target, but nothing loads those {tokens}.",
+        "Only a mention of {} in {} reaches {who}. The model may choose to open the target, but nothing loads those {tokens}.",
         target.name(),
         finding.these("file"),
     );

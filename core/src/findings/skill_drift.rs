@@ -66,17 +66,17 @@ fn differing(
     }
     let severity = Severity::warning_if(!invalid_skill::is_vendored(context, &a.path));
     let first = |lines: &[u32]| lines.first().copied().unwrap_or(1);
-    Some(Hit::new(severity, "text", a_name, first(&in_a)).beside(b_name, first(&in_b)))
+    Some(Hit::new(severity, "text", &a.path, first(&in_a)).beside(&b.path, first(&in_b)))
 }
 
-/// Only where most of the smaller folder is in the other too, and nothing generates the rest.
+/// Only where most of each folder is in the other too, and nothing generates the rest.
 fn missing(
     context: &Context<'_>,
     own: &Skills<'_>,
     (folder, other): (&ProjectPath, &Skills<'_>),
 ) -> Vec<Hit> {
     let shared = own.keys().filter(|name| other.contains_key(*name)).count();
-    if !context.can_tell_absence || shared < 2 || shared * 2 <= own.len().min(other.len()) {
+    if !context.can_tell_absence || shared < 2 || shared * 2 <= own.len().max(other.len()) {
         return Vec::new();
     }
     let absent =

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::claims::{self, Claim, Clash};
+use super::commands::{self, Command};
 use super::likeness::{self, Likeness};
 use super::page::Page;
 use super::paths::Names;
@@ -40,6 +41,7 @@ pub(super) struct Guide<'a> {
     pub source: &'a Source,
     pub page: Page,
     pub claims: Vec<Claim>,
+    pub commands: Vec<Command>,
     pub reach: Reach,
 }
 
@@ -76,10 +78,10 @@ impl<'a> Study<'a> {
         let reaches: Vec<_> = study.reaches().into_iter().collect();
         let pages = parallel::map(&reaches, 4, |(path, _)| {
             let page = Page::parse(study.text(path));
-            (claims::read(&page), page)
+            (claims::read(&page), commands::read(&page), page)
         });
-        let guide = |((path, reach), (claims, page)): ((ProjectPath, _), _)| {
-            Some(Guide { source: audit.inventory.source(&path)?, page, claims, reach })
+        let guide = |((path, reach), (claims, commands, page)): ((ProjectPath, _), _)| {
+            Some(Guide { source: audit.inventory.source(&path)?, page, claims, commands, reach })
         };
         study.guides = reaches.into_iter().zip(pages).filter_map(guide).collect();
         study

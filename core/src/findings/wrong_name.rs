@@ -51,9 +51,10 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             "ending" => is_read || named.contains(file.path.name()) || is_about_its_folder(&file.path),
             _ => is_inside_a_skill(context, &source.path) || (is_read && !adapter.owns(&file.path)),
         };
+        // Agents keep workflows and hooks in subfolders of their rule folders.
+        let is_aside = is_aside || (cause == "depth" && source.kind != Kind::Skill);
         if !is_aside && !is_read_by(adapter.id) && context.is_meant_for(adapter, &file.path) {
-            let is_sure = cause != "depth" || source.kind == Kind::Skill;
-            let hit = Hit::new(Severity::warning_if(is_sure), cause, &file.path, 1);
+            let hit = Hit::new(Warning, cause, &file.path, 1);
             hits.push(hit.to([adapter.id]).started_in(&chain.cwd).with("tokens", source.tokens));
         }
     }

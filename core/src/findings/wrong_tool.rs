@@ -1,7 +1,7 @@
 //! A command for another package manager than the one that the project uses.
 
 use super::claims::{About, SCRIPT_MANAGERS, Value};
-use super::commands;
+
 use super::prelude::*;
 use super::study::Guide;
 
@@ -44,15 +44,16 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             .chain(together)
             .flat_map(|guide| bans(guide).take(8).map(move |ban| (guide, ban)))
             .collect();
-        for command in commands::of(guide) {
-            let tool = match command.words[..] {
+        for command in &guide.commands {
+            let words = command.words();
+            let tool = match words[..] {
                 ["npx", ..] => "npm",
                 [tool, "run" | "test" | "start" | "ci", ..]
                 | [tool, "install"]
                 | [tool @ ("pnpm" | "yarn"), "build" | "dev" | "lint", ..] => tool,
                 _ => continue,
             };
-            if tool == manager || !SCRIPT_MANAGERS.contains(&tool) || command.is_hedged(guide) {
+            if tool == manager || !SCRIPT_MANAGERS.contains(&tool) || command.is_hedged(&guide.page) {
                 continue;
             }
             let hit = |severity, cause| {
@@ -66,16 +67,16 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
                 Some((other, (_, line))) => {
                     {
                         // A ban on npm covers `npx` for certain only where guides use the other runner.
-                        let is_sure = command.words[0] != "npx" || *has_other_runner;
+                        let is_sure = words[0] != "npx" || *has_other_runner;
                         hits.push(
                             hit(Severity::warning_if(is_sure), "banned").beside(&other.source.path, *line),
                         );
                     }
                 }
                 // bun is also a runtime, and `npx` comes with Node whatever installs the packages.
-                None if command.words[0] == "npx" || tool == "bun" || is_in_use(tool) => {}
+                None if words[0] == "npx" || tool == "bun" || is_in_use(tool) => {}
                 None => {
-                    let only_runs = tool == "npm" && !matches!(command.words[1], "install" | "ci");
+                    let only_runs = tool == "npm" && !matches!(words[1], "install" | "ci");
                     hits.push(
                         hit(Severity::warning_if(!only_runs && !command.is_elsewhere), "lock")
                             .beside(&lock, 1),
@@ -110,7 +111,7 @@ fn explain(finding: &Finding) -> (String, String) {
     let message = match finding.cause.as_str() {
         "banned" => format!("{other} forbids the package manager behind {these}. Both reach {who}."),
         _ => {
-            format!("The lock file is {other}, but {who} is told to use another package manager in {these}.")
+            format!("The lock file is {other}, but another package manager reaches {who} in {these}.")
         }
     };
     (message, "Write the command for the project's own package manager.".into())

@@ -1,6 +1,8 @@
 //! Finds claims that cannot both be followed. An index of words brings them together, so that no claim is
 //! held against more than a few others.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashMap;
 
 use super::clause::Force;
@@ -38,6 +40,9 @@ const VAGUE: &[&str] = &[
     "work",
     "command",
 ];
+
+static VAGUE_IDS: LazyLock<Vec<u64>> = LazyLock::new(|| VAGUE.iter().map(|word| id_of(word)).collect());
+static MANUAL: LazyLock<u64> = LazyLock::new(|| id_of("manual"));
 
 /// Two claims, each as the position of its guide and its line. The first is in the outer scope.
 pub(in crate::findings) struct Clash {
@@ -122,29 +127,28 @@ fn conflict(a: &Claim, b: &Claim) -> Option<&'static str> {
 }
 
 fn is_same_subject((pro, wanted): (&Claim, &Subject), (con, banned): (&Claim, &Subject)) -> bool {
+    // Bits that only one side has are at least as many words.
+    if (wanted.bits & !banned.bits).count_ones().min((banned.bits & !wanted.bits).count_ones()) > 1 {
+        return false;
+    }
     let beyond =
         |own: &[u64], other: &[u64]| own.iter().filter(|word| other.binary_search(word).is_err()).count();
     let (only_wanted, only_banned) = (beyond(&wanted.all, &banned.all), beyond(&banned.all, &wanted.all));
     let shared = wanted.all.len() - only_wanted;
     let (wanted_core, banned_core) = (beyond(&wanted.core, &banned.all), beyond(&banned.core, &wanted.all));
     let verbs = [wanted.light_verb, banned.light_verb];
-    let is_vague = || {
-        shared == 1
-            && VAGUE
-                .iter()
-                .any(|word| [&wanted.all, &banned.all].iter().all(|all| all.contains(&id_of(word))))
-    };
+    let is_vague =
+        || shared == 1 && wanted.all.iter().any(|word| banned.all.contains(word) && VAGUE_IDS.contains(word));
     if (verbs.contains(&Some(Role::Add)) && verbs.contains(&Some(Role::Run))) || is_vague() {
         return false;
     }
-    let is_only_manual =
-        only_banned == 1 && banned.all.contains(&id_of("manual")) && !wanted.all.contains(&id_of("manual"));
+    let is_only_manual = only_banned == 1 && banned.all.contains(&MANUAL) && !wanted.all.contains(&MANUAL);
     // To detect a thing is not to make one.
     let does_something_else = wanted.verb.is_some_and(|verb| !banned.all.contains(&verb));
     let cores_meet = beyond(&wanted.core, &banned.core) < wanted.core.len();
     match (only_wanted, only_banned - usize::from(is_only_manual && shared >= 2)) {
         (0, 0) => pro.is_conditional == con.is_conditional || shared >= 2,
-        _ if does_something_else || !cores_meet => false,
+        _ if does_something_else || !cores_meet || pro.field.paths != con.field.paths => false,
         // A general ban, and an order to do a case of it.
         (_, 0) => {
             let is_firm = con.force >= Force::Orders && !con.is_contrast;

@@ -34,6 +34,8 @@ pub(super) struct Subject {
     core: Vec<u64>,
     /// With the words that limit it.
     all: Vec<u64>,
+    /// One bit for each of `all`, to rule most pairs out at once.
+    bits: u64,
     light_verb: Option<Role>,
     /// Without a light verb, the word that an order opens with.
     verb: Option<u64>,
@@ -110,6 +112,8 @@ struct Setup {
 pub(super) fn read(page: &Page) -> Vec<Claim> {
     let (mut claims, mut words, mut clauses) = (Vec::new(), Vec::new(), Vec::new());
     let mut setups: Vec<Setup> = Vec::with_capacity(page.blocks.len());
+    let mut leads = vec![false; page.blocks.len()];
+    page.blocks.iter().flat_map(|block| block.lead.or(block.heading)).for_each(|at| leads[at] = true);
     for (position, block) in page.blocks.iter().enumerate() {
         let above = block.lead.or(block.heading).map(|at| setups[at]).unwrap_or_default();
         if block.is_code() {
@@ -117,7 +121,7 @@ pub(super) fn read(page: &Page) -> Vec<Claim> {
             continue;
         }
         words::read(&block.text, &mut words);
-        setups.push(setup(block.form, &block.text, &words, above));
+        setups.push(if leads[position] { setup(block.form, &block.text, &words, above) } else { above });
         let is_heading = matches!(block.form, Form::Heading(_));
         let opens_with = |roles: &[Role]| {
             words.first().is_some_and(|word| {
@@ -233,13 +237,8 @@ fn setup(form: Form, text: &str, words: &[Word], above: Setup) -> Setup {
 impl Field {
     fn with<'a>(mut self, words: impl Iterator<Item = &'a Word>) -> Self {
         for word in words {
-            if !word.concept.is_empty() {
-                let bit = |list: &[&str]| {
-                    list.iter().position(|name| *name == word.concept).map_or(0, |at| 1 << at)
-                };
-                self.languages |= bit(LANGUAGES);
-                self.corners |= bit(CORNERS);
-            }
+            self.languages |= word.languages;
+            self.corners |= word.corners;
             self.paths = self.paths.wrapping_add(if word.is_path { word.id } else { 0 });
         }
         self
@@ -260,6 +259,12 @@ fn subjects(clause: &Clause) -> Vec<Subject> {
     let subject = |verb: Option<&Word>, words: &[Word]| Subject {
         core: ids(&mut verb.into_iter().chain(words)),
         all: ids(&mut verb.into_iter().chain(words).chain(&clause.limits)),
+        bits: verb
+            .into_iter()
+            .chain(words)
+            .chain(&clause.limits)
+            .filter(|word| word.role != Role::Or)
+            .fold(0, |bits, word| bits | 1 << (word.id >> 20 & 63)),
         light_verb: clause.light_verb,
         verb: verb
             .or(words.first())

@@ -65,10 +65,17 @@ const RUNTIMES: &[&str] = &["node", "python", "go", "java", "ruby", "php", "rust
 /// A clause with more words than this that no lexicon knows is about something else.
 const STRANGERS: usize = 4;
 
+pub(super) fn is_cue(concept: &str) -> bool {
+    const OTHERS: &[&str] =
+        &["quote", "lf", "crlf", "export", "indent", "tab", "space", "line", "wrap", "coverage"];
+    let tools = TOOLS.iter().map(|(_, tools)| *tools);
+    tools.chain([LANGUAGES, CASES, RUNTIMES, OTHERS]).any(|list| list.contains(&concept))
+}
+
 /// Each setting that the clause gives a value, or forbids one.
 pub(super) fn read(clause: &Clause, text: &str) -> Vec<(Setting, Value)> {
     let mut found = Vec::new();
-    if clause.is_restated || clause.words().all(|word| word.concept.is_empty()) {
+    if clause.is_restated || !clause.words().any(|word| word.is_cue) {
         return found;
     }
     let words: Vec<_> = clause.words().collect();

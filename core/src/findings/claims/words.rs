@@ -65,6 +65,11 @@ pub(super) struct Word {
     pub is_code: bool,
     pub is_russian: bool,
     pub is_path: bool,
+    /// No setting is given a value without such a word.
+    pub is_cue: bool,
+    /// Its bits in a [`super::Field`].
+    pub languages: u32,
+    pub corners: u32,
 }
 
 /// Words by their checksums.
@@ -85,7 +90,10 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         for entry in entries {
             let (concept, forms) = entry.split_once('=').unwrap_or((entry, entry));
             let id = checksum(if number.is_some() { label } else { stem(concept) });
-            let word = Word { role, id, concept, number, ..Word::default() };
+            let bit = |list: &[&str]| list.iter().position(|name| *name == concept).map_or(0, |at| 1 << at);
+            let (languages, corners, is_cue) =
+                (bit(super::LANGUAGES), bit(super::CORNERS), super::setting::is_cue(concept));
+            let word = Word { role, id, concept, number, languages, corners, is_cue, ..Word::default() };
             for form in forms.split(',') {
                 let commands = form.is_ascii()
                     && !form.ends_with("ing")
@@ -257,7 +265,7 @@ fn classify(lower: &str, is_code: bool) -> Word {
         lexicon.stems.get(&id).copied().unwrap_or(Word { id, ..Word::default() })
     });
     word.is_russian = matches!(lower.as_bytes(), [0xd0 | 0xd1, ..]);
-    word.is_path = lower.contains('/');
+    word.is_path = is_code && lower.as_bytes().contains(&b'/');
     if is_code {
         (word.role, word.commands) = (Role::Word, false);
     } else if word.is_russian
@@ -275,6 +283,10 @@ pub(super) fn read(text: &str, words: &mut Vec<Word>) {
     let (mut in_code, mut in_quotes, mut in_brackets) = (false, false, false);
     while let Some(c) = text[at..].chars().next() {
         let offset = at;
+        if c == ' ' {
+            at += 1;
+            continue;
+        }
         if c.is_alphanumeric() || matches!(c, '❌' | '🚫' | '⛔' | '✅') {
             at = word_end(text, at, in_code);
             lower.clear();
@@ -299,7 +311,6 @@ pub(super) fn read(text: &str, words: &mut Vec<Word>) {
         at += c.len_utf8();
         let is_spaced = || text[at..].chars().next().is_none_or(char::is_whitespace);
         let role = match c {
-            ' ' => continue,
             '`' => {
                 in_code = !in_code;
                 continue;
@@ -344,6 +355,14 @@ fn starts_anew(line: &str, before: &[Word]) -> bool {
 }
 
 fn word_end(text: &str, start: usize, in_code: bool) -> usize {
+    // Most words are plain letters up to a space.
+    let plain =
+        start + text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    if plain > start
+        && matches!(text.as_bytes().get(plain), None | Some(b' ' | b',' | b'`' | b'-' | b':' | b'\n'))
+    {
+        return plain;
+    }
     let mut characters = text[start..].char_indices().peekable();
     let Some((_, first)) = characters.next() else { return start };
     while let Some((at, c)) = characters.next() {
