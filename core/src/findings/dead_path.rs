@@ -88,8 +88,8 @@ const HEDGES: &[&str] = &[
     "生成",
 ];
 
-/// The first few of them.
-const EXAMPLES: usize = 3;
+/// A link is meant to be followed, so less excuses it.
+const EXAMPLES: &[&str] = &["e.g", "example:", "for example", "например"];
 const SPANS_OF_A_BLOCK: usize = 200;
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
@@ -100,8 +100,7 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             let links = block.links.iter().filter_map(|(offset, target)| {
                 let verdict = link(context, guide, &bases, target)?;
                 let is_quoted = block.text[..*offset].matches('"').count() % 2 == 1;
-                (!is_quoted && !says(sentence_at(block, *offset), &HEDGES[..EXAMPLES]))
-                    .then_some((*offset, verdict))
+                (!is_quoted && !says(sentence_at(block, *offset), EXAMPLES)).then_some((*offset, verdict))
             });
             let is_label = |offset: usize| block.links.iter().any(|(start, _)| *start + 1 == offset);
             let spans = block.spans().take(SPANS_OF_A_BLOCK).filter(|(offset, _)| !is_label(*offset));
@@ -293,7 +292,10 @@ mod tests {
 
     #[test]
     fn a_dead_link_a_moved_file_and_a_wrong_case() {
-        assert_eq!(found("dead-path", &project("See [it](docs/api.md).")), ["warning link AGENTS.md:1"]);
+        assert_eq!(
+            found("dead-path", &project("See [it](docs/api.md) for examples.")),
+            ["warning link AGENTS.md:1"]
+        );
         assert_eq!(
             found("dead-path", &project("Rates are in `src/tax.ts`.")),
             ["warning path AGENTS.md:1 (src/pay/tax.ts:1)"]
