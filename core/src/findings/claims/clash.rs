@@ -58,10 +58,13 @@ enum Key {
     Word(u64, bool),
 }
 
+/// The claims of one scope, each with the position of its guide.
+type Index<'a> = FxHashMap<Key, Vec<(usize, &'a Claim)>>;
+
 pub(in crate::findings) fn clashes(guides: &[Guide<'_>]) -> Vec<Clash> {
     let mut order: Vec<_> = (0..guides.len()).filter(|at| !guides[*at].reach.readers.is_empty()).collect();
     order.sort_by_key(|at| &guides[*at].reach.scope);
-    let mut scopes: FxHashMap<&str, FxHashMap<Key, Vec<(usize, &Claim)>>> = FxHashMap::default();
+    let mut scopes: FxHashMap<&str, Index<'_>> = FxHashMap::default();
     let mut found = Vec::new();
     for position in order {
         let guide = &guides[position];

@@ -183,8 +183,8 @@ pub(super) fn read(page: &Page) -> Vec<Claim> {
 
 fn setup(form: Form, text: &str, words: &[Word], above: Setup) -> Setup {
     let is_heading = matches!(form, Form::Heading(_));
-    let sentences = words.split(|word| word.role == Role::Stop);
-    let last = sentences.filter(|sentence| !sentence.is_empty()).next_back().unwrap_or_default();
+    let mut sentences = words.split(|word| word.role == Role::Stop);
+    let last = sentences.rfind(|sentence| !sentence.is_empty()).unwrap_or_default();
     let introduces = is_heading || form == Form::Row || text.trim_end().ends_with(':') || last.len() <= 4;
     if !introduces || above.frame == Frame::Examples {
         return above;
