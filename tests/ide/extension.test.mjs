@@ -35,13 +35,19 @@ for (const [host, settings] of [
       .getByRole("region", { name: "Detail" })
       .getByRole("button", { name: /^Open$/ })
       .click();
+    await ide.editor("shared-rules/react.md").waitFor();
+    await panel.getByRole("button", { name: "Close the detail" }).click();
+    await ide
+      .row(/^At launch/, "CLAUDE.md")
+      .first()
+      .waitFor();
     await ide.editor("shared-rules/react.md").click();
     await ide.row(/^After reading/, RULE).waitFor({ state: "detached" });
 
     const before = await ide.status.innerText();
     await page.keyboard.press("ControlOrMeta+A");
     await page.keyboard.insertText("Keep every component small, wherever it is.\n");
-    await panel.locator(".source", { hasText: RULE }).getByText("unsaved").waitFor({ state: "attached" });
+    await panel.locator(".source", { hasText: RULE }).getByText("unsaved").waitFor();
     assert.equal(await ide.row(/^At launch/, RULE).count(), 0);
     await page.keyboard.press("ControlOrMeta+S");
     await ide.row(/^At launch/, RULE).waitFor();
@@ -52,7 +58,7 @@ for (const [host, settings] of [
     await ide.row(/^At launch/, ".claude/rules/new.md").waitFor();
 
     await ide.command("Focus on Problems View");
-    await page.locator(".markers-panel .monaco-list-row", { hasText: "inforce(cut)" }).click();
+    await page.locator(".markers-panel .monaco-list-row", { hasText: "Codex stops reading" }).click();
     await ide.editor("api/AGENTS.md").waitFor();
     await page.getByText(/^Ln 32\d, /).waitFor();
   });
@@ -75,4 +81,22 @@ test("in a workspace with two roots, the panel follows the editor's root, and th
   await ide.panel.locator(".inforce[data-theme=light]").waitFor();
   await ide.command("Toggle between Light/Dark Themes");
   await ide.panel.locator(".inforce[data-theme=dark]").waitFor();
+});
+
+test("in a virtual workspace, a new file is audited once it is saved", async (t) => {
+  // VS Code keeps the files of this scheme in the browser's memory.
+  const workspace = file(
+    "memory.code-workspace",
+    JSON.stringify({ folders: [{ uri: "tmp:/", name: "memory" }] }),
+  );
+  const ide = await openWorkbench(t, workspace, IN_THE_BROWSER);
+  await ide.page.locator(".explorer-folders-view").dblclick({ position: { x: 100, y: 300 } });
+  await ide.page.locator(".explorer-folders-view input").fill("CLAUDE.md");
+  await ide.page.keyboard.press("Enter");
+  await ide.status.click();
+  await ide.editor("CLAUDE.md").click();
+  await ide.page.keyboard.insertText("Be brief.\n");
+  await ide.page.keyboard.press("ControlOrMeta+S");
+  await ide.row(/^At launch/, "CLAUDE.md").waitFor();
+  await ide.status.getByText(/Claude Code: [1-9]/).waitFor();
 });

@@ -13,11 +13,16 @@ const QUIET = {
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
+  "files.associations": { "*.tsx": "plaintext" },
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
 };
 
-/** Opens `target`, a folder or a workspace file, which nobody has said that they trust. */
+/**
+ * Opens `target`, a folder or a workspace file, which nobody has said that they trust.
+ * The test's last screen is kept in target/ide/.
+ */
 export async function openWorkbench(t, target, settings = {}) {
   const home = folder({ "data/User/settings.json": JSON.stringify({ ...QUIET, ...settings }) });
   // Its launcher takes the first Node on the path, and needs the one beside it.
@@ -30,6 +35,10 @@ export async function openWorkbench(t, target, settings = {}) {
   const server = spawn(process.env.IDE, [...places, ...options], { env, detached: true });
   const browser = await launch();
   t.after(async () => {
+    await browser
+      .contexts()[0]
+      ?.pages()[0]
+      ?.screenshot({ path: join(CHECKOUT, `target/ide/${t.name}.png`) });
     await browser.close();
     process.kill(-server.pid);
   });
