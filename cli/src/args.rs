@@ -132,7 +132,7 @@ pub struct Stated {
     #[arg(long, value_name = "REL")]
     pub data_folder: Option<ProjectPath>,
     /// The locale in which agents sort names, such as ru
-    #[arg(long)]
+    #[arg(long, value_parser = inforce_core::config::language)]
     pub locale: Option<String>,
 }
 

@@ -60,6 +60,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             .cloned()
             .collect::<Vec<_>>()
             .join(" + ");
+        let approval = match stage.with_approval {
+            0 => String::new(),
+            tokens => format!("+{} with --external-includes", number(tokens)),
+        };
         let unseen = if stage.uncounted > 0 {
             format!("{} not counted", count(stage.uncounted, "unknown text"))
         } else {
@@ -68,7 +72,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         rows.push(
             [
                 row(cell(PLAIN, name), stage.cost),
-                vec![figure(PLAIN, percent(stage.share_of_window)), cell(WARN, unseen)],
+                vec![figure(PLAIN, percent(stage.share_of_window)), cell(WARN, unseen), cell(WARN, approval)],
             ]
             .concat(),
         );

@@ -116,20 +116,43 @@ impl Project {
         if let Some(file) = &position.file {
             query.file = Some(self.inside(file).context("--file")?);
         }
-        if let Subject::Live(files, scan) = &mut self.subject {
-            // A process that starts in a linked folder stands in the real one.
-            let real = block_on(scan.enter(files, &query.cwd));
-            query.cwd = real.with_context(|| format!("--cwd: the project has no folder `{}`", query.cwd))?;
-            query.file.iter().for_each(|file| drop(block_on(scan.enter(files, &file.parent()))));
+        // A process that starts in a linked folder stands in the real one.
+        query.cwd = self
+            .enter(&query.cwd)
+            .with_context(|| format!("--cwd: the project has no folder `{}`", query.cwd))?;
+        if let Some(file) = &query.file {
+            self.enter(&file.parent());
+            let is_live = matches!(self.subject, Subject::Live(..));
+            ensure!(
+                !is_live || self.enter(file).is_none(),
+                "--file: `{file}` is a folder; name a file in it"
+            );
         }
         Ok(query)
+    }
+
+    /// Whether there is such a file or folder. Without the files, any path may be typed.
+    pub fn has(&self, path: &ProjectPath) -> bool {
+        match &self.subject {
+            Subject::Live(_, scan) => scan.tree().node(path).is_some(),
+            _ => true,
+        }
+    }
+
+    /// Makes the scan look in this folder even if it is ignored. Returns where it really is.
+    pub fn enter(&mut self, folder: &ProjectPath) -> Option<ProjectPath> {
+        match &mut self.subject {
+            Subject::Live(files, scan) => block_on(scan.enter(files, folder)),
+            _ => Some(folder.clone()),
+        }
     }
 
     /// A path from the root, or an absolute one that is inside it.
     pub fn inside(&self, path: &Path) -> anyhow::Result<ProjectPath> {
         match &self.subject {
             Subject::Live(Files::Disk(disk), _) if let Some(inside) = disk.relative(path) => Ok(inside),
-            _ => Ok(slashed(path).parse()?),
+            _ if self.has(&slashed(path).parse()?) => Ok(slashed(path).parse()?),
+            _ => Ok(slashed(path).replace('\\', "/").parse()?),
         }
     }
 }

@@ -4,11 +4,11 @@ use anyhow::Context;
 use inforce_core::chain::{Chain, Entry, Query, Reason, Sends, When, Why};
 use inforce_core::discovery::Options;
 use inforce_core::inventory::Kind;
-use inforce_core::views::diff;
 use inforce_core::views::preview::{self, Content};
 use inforce_core::views::verdict::verdict;
+use inforce_core::views::{budget, diff};
 use inforce_core::words::{self, count, number};
-use inforce_core::{Audit, ProjectPath, agents};
+use inforce_core::{Audit, agents};
 
 use crate::args::{Format, Position, Report, WhatIf};
 use crate::output::{self, BAD, BOLD, Cell, DIM, GOOD, PLAIN, Page, WARN, cell, figure};
@@ -22,9 +22,9 @@ pub struct Args {
     agent: Option<String>,
     #[command(flatten)]
     position: Position,
-    /// Show the context of the subagent in this file
-    #[arg(long, value_name = "REL")]
-    subagent: Option<ProjectPath>,
+    /// Show this subagent's own context; takes its name or its file
+    #[arg(long, value_name = "NAME")]
+    subagent: Option<String>,
     /// Print what the model sees: the project's text, in load order
     #[arg(long)]
     text: bool,
@@ -44,9 +44,13 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     }
     let mut query = project.query(&args.position)?;
     query.agent = args.agent.clone().unwrap_or(query.agent);
-    query.subagent = args.subagent.clone().or(query.subagent);
     anyhow::ensure!(!query.agent.is_empty(), "name an agent with --agent; `inforce agents` lists them");
     let audit = project.audit(&what_if.options())?;
+    if let Some(name) = &args.subagent {
+        let mut subagents = budget::contexts(&audit, agents::get(&query.agent)?);
+        subagents.retain(|stage| stage.query.subagent.is_some() && query.cwd.is_within(&stage.query.cwd));
+        query.subagent = budget::stage(&subagents, name)?.query.subagent;
+    }
     let chain = audit.chain(&query)?;
     match (format, args.text) {
         (Format::Json, false) => {

@@ -87,7 +87,13 @@ impl Selected {
 }
 
 pub fn scan(args: &ScanArgs) -> anyhow::Result<Outcome> {
-    let summary = Summary::of(&args.stored.audit(&mut Project::open(&args.stored.input)?)?).to_json();
+    let mut project = Project::open(&args.stored.input)?;
+    let audit = args.stored.audit(&mut project)?;
+    let replaced = args.output.as_ref().and_then(|file| project.inside(&file.canonicalize().ok()?).ok());
+    if let Some(source) = replaced.filter(|path| audit.inventory.source(path).is_some()) {
+        anyhow::bail!("--output: {source} is one of the project's sources, which inforce never overwrites");
+    }
+    let summary = Summary::of(&audit).to_json();
     match &args.output {
         Some(file) => {
             std::fs::write(file, summary).with_context(|| format!("cannot write {}", file.display()))?

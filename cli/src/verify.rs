@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use inforce_core::discovery::Options;
+use inforce_core::inventory::Gap;
 use inforce_core::views::recheck::{self, Cause, Recheck};
 use inforce_core::words::count;
 use inforce_core::{agents, stored::gigaloom};
@@ -29,10 +30,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let stored = Project::from_file(&args.summary)?.subject;
+    let own_summary =
+        Some(&*args.summary).filter(|file| matches!(stored, Subject::Stored(_)) && file.is_file());
     let mut project = Project::open(&Input { dir: args.dir.clone(), from: None })?;
     let (recheck, revision) = match (stored, &mut project.subject) {
         (Subject::Stored(old), Subject::Live(files, scan)) => {
             let recheck = block_on(recheck::verify(&old, scan, files, !args.no_local));
+            for omission in
+                old.inventory.omissions.iter().filter(|omission| omission.cause == Gap::NestedRepository)
+            {
+                output::remark(format_args!("{} is {}", omission.path, omission.cause));
+            }
             (recheck, old.provenance.label())
         }
         (Subject::Foreign(manifest), _) => {
@@ -46,7 +54,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         ),
     };
     match args.format {
-        Format::Text => describe(&recheck, &args.summary, &revision).print()?,
+        Format::Text => describe(&recheck, own_summary, &revision).print()?,
         Format::Json => {
             let Recheck { stale, revised_agents, chains } = &recheck;
             let stale: Vec<_> = stale
@@ -62,13 +70,11 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
 }
 
 fn foreign_recheck(manifest: &gigaloom::Manifest, project: &mut Project) -> anyhow::Result<Recheck> {
-    Ok(recheck::compare_foreign(
-        manifest,
-        &project.audit(&Options { findings: false, ..Options::default() })?,
-    ))
+    let now = project.audit(&Options { findings: false, ..Options::default() })?;
+    Ok(recheck::compare_foreign(manifest, &now, |path| project.has(path)))
 }
 
-fn describe(recheck: &Recheck, summary: &Path, revision: &str) -> Page {
+fn describe(recheck: &Recheck, summary: Option<&Path>, revision: &str) -> Page {
     let mut page = Page::default();
     if recheck.is_current() {
         page.line(GOOD, "current: every source and setting matches the tree");
@@ -86,8 +92,9 @@ fn describe(recheck: &Recheck, summary: &Path, revision: &str) -> Page {
     if recheck.stale.values().any(|cause| *cause == Cause::Local) {
         page.line(PLAIN, "Local files change a chain. Pass --no-local to let them be, or verify a summary made with `inforce scan --local`.");
     }
-    if recheck.stale.values().any(|cause| *cause != Cause::Local) || !recheck.revised_agents.is_empty() {
-        let file = Some(summary).filter(|file| file.is_file()).unwrap_or(Path::new("FILE"));
+    let can_accept = recheck.stale.values().any(|cause| !matches!(cause, Cause::Local | Cause::Unread))
+        || recheck.stale.is_empty();
+    if let Some(file) = summary.filter(|_| can_accept) {
         page.line(DIM, format_args!("To accept this: inforce scan --output {}", file.display()));
     }
     page

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use inforce_core::agents::{self, Adapter};
 use inforce_core::chain::{Reason, Sends};
 use inforce_core::views::why::{Answer, why};
@@ -10,7 +11,7 @@ use inforce_core::words::{self, number};
 use crate::args::{Format, Position, Report};
 use crate::disk::slashed;
 use crate::output::{self, BAD, BOLD, Cell, DIM, GOOD, PLAIN, Page, WARN, cell};
-use crate::project::{Project, Subject};
+use crate::project::Project;
 use crate::{Outcome, show};
 
 #[derive(clap::Args)]
@@ -39,14 +40,13 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         project.selection.cwd = Default::default();
     }
     let query = project.query(&args.position)?;
+    let mut path = None;
+    for candidate in from_here.into_iter().chain(project.inside(&args.path).ok()) {
+        let real = project.enter(&candidate.parent()).map(|folder| folder.child(candidate.name()));
+        path = path.or(real.filter(|real| project.has(real)).map(|_| candidate));
+    }
+    let path = path.with_context(|| format!("the project has no file `{}`", args.path.display()))?;
     let audit = project.audit(&args.report.what_if.options())?;
-    let exists = |path: &inforce_core::ProjectPath| match &project.subject {
-        _ if audit.inventory.open(path).is_some() => true,
-        Subject::Live(_, scan) => scan.tree().node(path).is_some() || scan.tree().is_ignored(path, false),
-        _ => true,
-    };
-    let path = from_here.filter(exists).map_or_else(|| project.inside(&args.path), Ok)?;
-    anyhow::ensure!(exists(&path), "the project has no file `{path}`");
     let asked: &[&Adapter] = if named.is_empty() { agents::ALL } else { &named };
     let answers = why(&audit, &path, &query, asked);
     if args.report.format == Format::Json {

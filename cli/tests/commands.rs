@@ -28,6 +28,7 @@ fn the_start_folder_is_where_the_user_stands() {
 
 #[test]
 fn why_answers_for_each_agent() {
+    assert!(project().out("why scratch/AGENTS.md --cwd scratch --agent codex").contains("loads at launch"));
     let answer = project().out("why api/AGENTS.md");
     assert!(
         answer.lines().any(|line| line.contains("Claude Code") && line.contains("hidden by CLAUDE.md")),
@@ -54,6 +55,10 @@ fn bad_usage_exits_2_and_names_the_cause() {
         ("show --agent clod", "no agent `clod`"),
         ("show --agent codex --cwd nowhere", "no folder `nowhere`"),
         ("show --agent codex --cwd ..", "not a path inside"),
+        ("show --agent codex --file api", "`api` is a folder"),
+        ("show --agent claude --subagent nobody", "`nobody` is neither"),
+        ("scan --output CLAUDE.md", "never overwrites"),
+        ("scan --locale russian", "not a locale"),
         ("why nothing.md", "no file `nothing.md`"),
         ("scan missing", "cannot open missing"),
         ("--from AGENTS.md", "neither a link nor valid JSON"),

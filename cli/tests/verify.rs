@@ -110,3 +110,27 @@ fn revisions_are_read_loose_and_packed_without_a_checkout() {
     let unknown = project.run("diff nope main");
     assert!(unknown.status == 2 && unknown.err.contains("`nope` is not a commit"));
 }
+
+#[test]
+fn losing_git_changes_chains() {
+    let project = audited();
+    std::fs::remove_dir_all(project.root.join(".git")).unwrap();
+    assert!(project.run("verify audit.json").out.contains(".git  removed"));
+}
+
+#[test]
+fn a_gigaloom_manifest_is_held_against_the_tree() {
+    let project = Project::committed(&[("AGENTS.md", "Not what it lists."), ("new/AGENTS.md", "New.")]);
+    project.write("../manifest.json", include_str!("../../tests/fixtures/gigaloom/small-discovery.json"));
+    let run = project.run("verify ../manifest.json");
+    let says =
+        |name: &str, cause: &str| run.out.lines().any(|line| line.split_whitespace().eq([name, cause]));
+    assert!(
+        run.status == 1
+            && says("AGENTS.md", "edited")
+            && says("new/AGENTS.md", "added")
+            && says("CLAUDE.md", "removed"),
+        "{}",
+        run.out
+    );
+}

@@ -37,6 +37,14 @@ impl Assumptions {
     }
 }
 
+/// Takes `ru`, `RU`, `ru-RU` or `ru_RU.UTF-8`, and gives the language.
+pub fn language(locale: &str) -> Result<String, String> {
+    let language = locale.trim().split(['_', '-', '.']).next().unwrap_or_default().to_ascii_lowercase();
+    let is_code =
+        language.len() <= 3 && !language.is_empty() && language.bytes().all(|byte| byte.is_ascii_lowercase());
+    if is_code { Ok(language) } else { Err(format!("`{locale}` is not a locale such as en or ru_RU")) }
+}
+
 /// In tokens.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -132,6 +140,7 @@ impl Config {
                 return Err(ConfigError(format!("the suppression of `{id}` needs a reason")));
             }
         }
+        let locale = locale.as_deref().map(language).transpose().map_err(ConfigError)?;
         let assume = Assumptions { external_includes, ignore_case, data_folder, locale };
         Ok(Self {
             agents,

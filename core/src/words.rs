@@ -184,6 +184,7 @@ sentences! { Gap:
 sentences! { Unknown:
     Unknown::Outside { path, line: Some(line) } => ("{path}:{line} points outside the project"),
     Unknown::Outside { path, .. } => ("{path} points outside the project"),
+    Unknown::Missing { path } => ("{path} names a file that the project does not have"),
     Unknown::ModuleText { path } => ("{path} is code: its text cannot be known without running it"),
     Unknown::Unsupported { path, key } => ("`{key}` in {path} is unsupported: files cannot resolve it"),
     Unknown::NotEstablished { what } => ("unknown for this agent: {what}"),
@@ -208,6 +209,7 @@ sentences! { Cause:
     Cause::Retargeted => ("link retargeted"),
     Cause::SettingChanged => ("setting changed"),
     Cause::CutMoved => ("line ends moved a cut"),
+    Cause::LineEnds => ("line ends changed a chain"),
     Cause::Local => ("local file, not in the summary"),
     Cause::Declared => ("its manifest calls it stale"),
     Cause::Unread => ("could not be checked"),

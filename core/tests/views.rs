@@ -192,3 +192,26 @@ fn the_matrix_folds_scopes_that_share_a_chain() {
     );
     assert_eq!(rows[0].cells[0].launch_tokens, chain(&project, "codex", "b", "").tokens(When::Launch));
 }
+
+#[test]
+fn unreadable_settings_withhold_the_verdict_and_an_unreadable_config_is_an_error() {
+    let manifest = r#"{"files": {"CLAUDE.md": "c", ".claude/settings.json": null, "inforce.toml": null}}"#;
+    let host = inforce_core::host::MemoryHost::new(serde_json::from_str(manifest).unwrap());
+    let audit = pollster::block_on(inforce_core::discovery::audit(&host, &Options::default())).unwrap();
+    assert_eq!(
+        verdict(&audit, &chain(&audit, "claude", ".", ""), None).to_string(),
+        "withheld: .claude/settings.json: it could not be read"
+    );
+    assert_eq!(audit.config_error.unwrap(), "inforce.toml: it could not be read");
+}
+
+#[test]
+fn an_agent_folder_that_waits_for_approval_has_a_budget_too() {
+    let project = audit(&[
+        ("rules/common/a.md", "Be plain."),
+        ("seo/.claude/rules/common", "-> ../../../rules/common"),
+    ]);
+    let stage = budget::stage(&budget::contexts(&project, agents::get("claude").unwrap()), "seo").unwrap();
+    let cost = &budget::budget(&project, &[stage], &Budgets::default()).unwrap().stages[0];
+    assert_eq!((cost.cost.most, cost.with_approval), (0, project.inventory.sources[0].tokens.into()));
+}

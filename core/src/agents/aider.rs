@@ -24,7 +24,7 @@ fn load(l: &mut Loader<'_>) {
     };
     // Entries start from the start folder, not from the config, and are kept in a set.
     l.unordered(|l| {
-        for path in l.paths_in(config, READ).into_iter().filter_map(|written| cwd.join(written)) {
+        for path in l.required_paths_in(config, READ).into_iter().filter_map(|written| cwd.join(written)) {
             for file in l.open(&path, false).into_iter().chain(l.inventory.files_below(&path)) {
                 l.send(
                     &Delivery::whole("read-only files"),

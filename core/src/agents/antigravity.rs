@@ -33,7 +33,7 @@ const NAMES: [Place; 4] =
 const RULES: [Place; 4] =
     [rules(".agents/rules"), rules(".agent/rules"), rules("_agents/rules"), rules("_agent/rules")];
 const SKILLS: [Place; 2] = [Place::skills(".agents/skills"), Place::skills(".agent/skills")];
-const SUBAGENTS: Place = Place::subagents(".agents/agents");
+const SUBAGENTS: Place = Place::subagents(".agents/agents").down_to(2);
 const MANIFEST: Place = Place::settings(
     ".agents/rules.json",
     &[
@@ -55,7 +55,7 @@ fn load(l: &mut Loader<'_>) {
     l.unordered(|l| l.below_start().iter().for_each(|folder| folder_rules(l, folder)));
     l.cap_each(0, FILE_BYTES, Unit::Bytes);
     l.at_launch();
-    l.list(&Listing::UNNAMED_SUBAGENTS, &folders, &[SUBAGENTS]);
+    l.list(&Listing { identity: Identity::Nothing, ..Listing::UNNAMED_SUBAGENTS }, &folders, &[SUBAGENTS]);
     l.list(&Listing { needs_name: false, ..Listing::SKILLS }, &nearest_first(folders), &SKILLS);
     l.not_established("order, the glob dialect, import depth, links, and whether subfolders load at all: its pages disagree");
 }

@@ -66,7 +66,7 @@ fn load(l: &mut Loader<'_>) {
     let mut fallbacks = nearest(FALLBACKS).map(|config| l.paths_in(config, FALLBACKS)).unwrap_or_default();
     fallbacks.retain(|name| !name.contains('/'));
     if let Some(config) = nearest(BASE_PROMPT) {
-        for written in l.paths_in(config, BASE_PROMPT) {
+        for written in l.required_paths_in(config, BASE_PROMPT) {
             for file in l.matching(&config.path.parent().parent(), written) {
                 l.send(
                     &Delivery::whole("base instructions"),

@@ -10,7 +10,7 @@ pub(super) static ADAPTER: Adapter = Adapter {
     version: "1.9.0",
     evidence: Evidence::Observed,
     note: "A module that runs for each session or turn comes after the static block, whatever its name. \
-           In a workspace, start in an agent's folder.",
+           In a workspace, start in an agent's folder. A nearer package.json without eve, which would stop it, is not seen.",
     own: &["package.json"],
     looks_for: &[&[PACKAGE]],
     deprecated: &[Deprecated {
@@ -49,12 +49,24 @@ pub(super) const PACKAGE: Place =
         "instructions.ts",
         "instructions.js",
         "instructions.mjs",
+        "instructions.cjs",
+        "instructions.mts",
+        "instructions.cts",
         "system.md",
     ]);
 const MODULES: &[&str] = &[".ts", ".cts", ".mts", ".js", ".cjs", ".mjs"];
 
 const STATIC: Delivery = Delivery::whole("static block");
-const SKILL: Listing = Listing { identity: Identity::Nothing, ..Listing::ANY_SKILL };
+const SKILL: Listing = Listing {
+    identity: Identity::Path,
+    offer: |_, file, _| {
+        let name = crate::inventory::implied_name(&file.path);
+        let is_valid = name.len() <= 64
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+        if is_valid { Offer::Listed } else { Offer::Refused(Reason::Header { fault: HeaderFault::BadName }) }
+    },
+    ..Listing::ANY_SKILL
+};
 
 const fn module(path: &'static str) -> Place {
     Place::file(path).of(Kind::Module)

@@ -73,7 +73,7 @@ fn prompts<'a>(l: &mut Loader<'a>, file: &Found<'a>, keys: &'static [Key], selec
     for tokens in source.setting(keys[0].name).unwrap_or_default() {
         l.send_inline(PROMPT.injector, file, tokens.parse().unwrap_or(0), when, why.clone());
     }
-    for written in l.paths_in(source, keys[1].name) {
+    for written in l.required_paths_in(source, keys[1].name) {
         let why = Why::Configured { by: file.path.clone() };
         for prompt in l.matching(&ProjectPath::root(), written) {
             if selected {

@@ -9,9 +9,22 @@ impl<'a> Loader<'a> {
     /// The entries since `mark` share one cap. The one that crosses it is cut, and the rest vanish.
     pub fn cap_together(&mut self, mark: usize, label: &'static str, cap: u32, unit: Unit) {
         self.meter_since(mark, label, cap.into(), unit, Effect::Cuts);
+        self.cut_runs(mark, cap, unit, |_| false);
+    }
+
+    /// Each file since `mark` is cut at the cap, with its imports counted in.
+    pub fn cap_each(&mut self, mark: usize, cap: u32, unit: Unit) {
+        self.cut_runs(mark, cap, unit, |entry| entry.depth == 0);
+    }
+
+    fn cut_runs(&mut self, mark: usize, cap: u32, unit: Unit, starts_afresh: fn(&Entry) -> bool) {
         let mut room = cap;
         for mut entry in self.chain.entries.split_off(mark) {
-            let length = self.source_of(&entry).map_or(0, |source| source.length(unit));
+            room = if starts_afresh(&entry) { cap } else { room };
+            let length = self
+                .source_of(&entry)
+                .filter(|_| entry.sends == Sends::Body)
+                .map_or(0, |source| source.length(unit));
             if room == 0 {
                 self.drop_entry(entry, cap, unit);
                 continue;
@@ -20,16 +33,6 @@ impl<'a> Loader<'a> {
                 self.cut(&mut entry, room, cap, unit);
             }
             room = room.saturating_sub(length);
-            self.chain.entries.push(entry);
-        }
-    }
-
-    /// Each entry since `mark` is cut at the cap.
-    pub fn cap_each(&mut self, mark: usize, cap: u32, unit: Unit) {
-        for mut entry in self.chain.entries.split_off(mark) {
-            if self.is_over(&entry, cap, unit) {
-                self.cut(&mut entry, cap, cap, unit);
-            }
             self.chain.entries.push(entry);
         }
     }

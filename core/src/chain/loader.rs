@@ -262,6 +262,14 @@ impl<'a> Loader<'a> {
         values.iter().map(String::as_str).filter(|value| ![OUTSIDE, MISSING].contains(value)).collect()
     }
 
+    /// The same, for a key whose files are all meant to exist.
+    pub fn required_paths_in(&mut self, settings: &'a Source, key: &str) -> Vec<&'a str> {
+        if settings.setting(key).unwrap_or_default().iter().any(|value| value == MISSING) {
+            self.unknown(Unknown::Missing { path: settings.path.clone() });
+        }
+        self.paths_in(settings, key)
+    }
+
     /// The files that a path or a glob names from `folder`.
     pub fn matching(&mut self, folder: &ProjectPath, written: &str) -> Vec<Found<'a>> {
         let Some(pattern) = folder.join(written) else { return Vec::new() };

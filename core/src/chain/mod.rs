@@ -273,6 +273,10 @@ pub enum Unknown {
     ModuleText {
         path: ProjectPath,
     },
+    /// Settings name a file that the project lacks. It may exist where the agent runs.
+    Missing {
+        path: ProjectPath,
+    },
     /// A selector that files cannot resolve.
     Unsupported {
         path: ProjectPath,

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::files::Files;
 use super::place::{Key, Place, Role};
+use super::redact::Redactor;
 use crate::ProjectPath;
 use crate::inventory::{Import, ImportTarget, Kind, Source, Syntax};
 use crate::limits::LIMITS;
@@ -160,15 +161,22 @@ impl Candidate {
         text: &str,
         files: &Files,
         reached: &FxHashSet<ProjectPath>,
+        redactor: &Redactor<'_>,
     ) -> Source {
+        let mut measured = text::measure(path, bytes, text);
         Source {
             kind: self.kind,
             local: self.local,
             padding: if self.kind == Kind::Memory { text::padding(text) } else { 0 },
-            line_header: self.line_header.then(|| line_header::read(text)).flatten(),
+            line_header: self
+                .line_header
+                .then(|| line_header::read(text))
+                .flatten()
+                .map(|header| redactor.header(header)),
+            header: measured.header.take().map(|header| redactor.header(header)),
             imports: self.imports(path, files, reached),
-            settings: self.storable_settings(files, reached),
-            ..text::measure(path, bytes, text)
+            settings: self.storable_settings(files, reached, redactor),
+            ..measured
         }
     }
 
@@ -206,6 +214,7 @@ impl Candidate {
         &self,
         files: &Files,
         reached: &FxHashSet<ProjectPath>,
+        redactor: &Redactor<'_>,
     ) -> BTreeMap<String, Vec<String>> {
         let stored = self.settings.iter().map(|(base, key, values)| {
             let path = |value: &Value, from: &str| {
@@ -221,8 +230,12 @@ impl Candidate {
                     Role::Names => return settings::names(value),
                     Role::Files(from) => path(value, from),
                     Role::FilesAnywhere(_) => path(value, ""),
-                    Role::Globs => settings::glob(value),
-                    Role::AbsoluteGlobs => settings::absolute_glob(value, files.absolute_root.as_deref()),
+                    Role::Globs => value.as_str().map(|glob| redactor.globs(glob)),
+                    Role::AbsoluteGlobs => {
+                        settings::absolute_glob(value, files.absolute_root.as_deref(), |glob| {
+                            redactor.globs(glob)
+                        })
+                    }
                     Role::Word(known) => value.as_str().filter(|word| known.contains(word)).map(String::from),
                     Role::Scalar => settings::scalar(value),
                     Role::Text => settings::token_count(value),

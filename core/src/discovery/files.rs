@@ -202,13 +202,14 @@ impl Files {
         }
     }
 
-    /// The text of a file at a fixed path, such as the config.
-    pub async fn text(&mut self, host: &impl Host, path: &str, view: View) -> Option<String> {
+    /// The text of a file at a fixed path, such as the config. `None` if there is no such file.
+    pub async fn text(&mut self, host: &impl Host, path: &str, view: View) -> Option<Result<String, Gap>> {
         let path = ProjectPath::trusted(path);
-        let End::File(real) = self.settle(host, |files| files.resolve(&path, view)).await.end else {
-            return None;
+        let content = match self.settle(host, |files| files.resolve(&path, view)).await.end {
+            End::File(real) => self.settle(host, |files| files.content(&real)).await,
+            End::Gap(_, gap) => Err(gap),
+            End::Folder(_) | End::Missing => return None,
         };
-        let bytes = self.settle(host, |files| files.content(&real)).await.ok()?;
-        Some(String::from_utf8_lossy(&bytes).into())
+        Some(content.map(|bytes| crate::text::decode_saved(&bytes).into()))
     }
 }

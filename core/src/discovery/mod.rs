@@ -3,6 +3,7 @@
 mod candidate;
 mod files;
 pub(crate) mod place;
+mod redact;
 mod search;
 mod stock;
 mod tree;
@@ -132,10 +133,9 @@ impl Scan {
             .files
             .settle(host, |files| files.resolve(&inside, view).and(files.resolve(folder, view)))
             .await;
-        self.files.entered.push(folder.clone());
         match resolved.end {
             End::Folder(real) => {
-                self.files.entered.push(real.clone());
+                self.files.entered.extend([folder.clone(), real.clone()]);
                 Some(real)
             }
             _ => None,
@@ -153,10 +153,16 @@ impl Scan {
         let view = View { local: options.local, flatten_links: options.windows };
         let config_text =
             self.files.text(host, config::FILE_NAME, View { flatten_links: false, ..view }).await;
-        let (mut config, config_error) = match config_text.as_deref().map(Config::parse) {
-            Some(Err(error)) => (Config::default(), Some(error.to_string())),
+        let parsed = config_text.map(|text| match text {
+            Ok(text) => Config::parse(&text).map_err(|error| error.to_string()),
+            Err(gap) => Err(format!("{}: {gap}", config::FILE_NAME)),
+        });
+        let (mut config, config_error) = match parsed {
+            Some(Err(error)) => (Config::default(), Some(error)),
             parsed => (parsed.and_then(Result::ok).unwrap_or_default(), None),
         };
+        let redactor = redact::Redactor::new(self.tree());
+        config.exclude.iter_mut().for_each(|glob| *glob = redactor.globs(glob));
         config.assume = config.assume.and(&options.assume);
         config.stated = options.assume.clone();
         let chosen = |adapter: &&Adapter| {
@@ -168,7 +174,9 @@ impl Scan {
         let search = search::Search::new(view, config.assume.data_folder.as_ref());
         let catch = search.run(host, &mut self.files, &places).await;
         let attributes = match options.windows {
-            true => Some(self.files.text(host, ".gitattributes", view).await.unwrap_or_default()),
+            true => Some(
+                self.files.text(host, ".gitattributes", view).await.and_then(Result::ok).unwrap_or_default(),
+            ),
             false => None,
         };
         let (inventory, texts) =
@@ -225,7 +233,7 @@ impl Scan {
         let mut notes = self.notes.clone();
         notes.extend((!self.walked).then_some(HostNote::Provisional));
         Provenance {
-            name: self.info.name.clone(),
+            name: self.info.name.rsplit(['/', '\\']).next().unwrap_or_default().into(),
             revision: self.info.revision.clone(),
             dirty,
             paths: self.tree().path_count,

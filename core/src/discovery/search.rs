@@ -159,7 +159,10 @@ impl<'a> Search<'a> {
     }
 
     fn look(&mut self, files: &Files, base: &ProjectPath, place: &'static Place) -> Result<(), Request> {
-        let exists = |name: &&str| files.tree.node(&base.child(name)).is_some_and(|node| self.sees(node));
+        // A sign of one name, in any letter case, is what brought the search here.
+        let exists = |name: &&str| {
+            !name.contains('/') || files.tree.node(&base.child(name)).is_some_and(|node| self.sees(node))
+        };
         if !place.beside.is_empty() && !place.beside.iter().any(exists) {
             return Ok(());
         }

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::files::Files;
+use super::redact::Redactor;
 use super::search::Catch;
 use super::tree::Status;
 use crate::audit::Texts;
@@ -25,10 +26,15 @@ pub(super) fn take_stock(
 ) -> (Inventory, Texts) {
     let Catch { candidates, links, mut scopes, mut omissions, reached } = catch;
     // Settings that say nothing about instructions are no source.
-    let matters = |(_, candidate): &(_, super::candidate::Candidate)| {
-        candidate.kind != Kind::Settings || candidate.broken_settings || !candidate.settings.is_empty()
+    let matters = |(path, candidate): &(_, super::candidate::Candidate)| {
+        let is_unread = !matches!(files.content(path), Ok(Ok(_)));
+        is_unread
+            || candidate.kind != Kind::Settings
+            || candidate.broken_settings
+            || !candidate.settings.is_empty()
     };
     let candidates: Vec<_> = candidates.into_iter().filter(matters).collect();
+    let redactor = Redactor::new(&files.tree);
     let measured = parallel::map(&candidates, 8, |(path, candidate)| {
         let bytes = files.content(path).unwrap_or(Err(Gap::Unreadable))?;
         let tracked = || files.tree.node(path).is_some_and(|node| node.status == Status::Tracked);
@@ -39,7 +45,7 @@ pub(super) fn take_stock(
             _ => Cow::Borrowed(&*bytes),
         };
         let text: Arc<str> = crate::text::decode(&bytes).into();
-        Ok((candidate.source(path, &bytes, &text, files, &reached), text))
+        Ok((candidate.source(path, &bytes, &text, files, &reached, &redactor), text))
     });
     let (mut sources, mut texts, mut default_names) = (Vec::new(), Texts::new(), Vec::new());
     for ((path, candidate), measured) in candidates.into_iter().zip(measured) {

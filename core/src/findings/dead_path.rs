@@ -89,7 +89,7 @@ const HEDGES: &[&str] = &[
 ];
 
 /// A link is meant to be followed, so less excuses it.
-const EXAMPLES: &[&str] = &["e.g", "example:", "for example", "например"];
+const EXAMPLES: &[&str] = &["e.g", "example:", "for example,", "for example ", "for example:", "например"];
 const SPANS_OF_A_BLOCK: usize = 200;
 
 fn find(context: &Context<'_>) -> Vec<Hit> {

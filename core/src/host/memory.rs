@@ -14,7 +14,7 @@ pub struct TreeManifest {
     pub name: String,
     pub files: BTreeMap<ProjectPath, MemoryFile>,
     /// Links, for those who prefer them apart from `files`.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, alias = "links", skip_serializing_if = "BTreeMap::is_empty")]
     pub symlinks: BTreeMap<ProjectPath, String>,
     /// Whether the root is a git top level. Most agents look above the start folder only then.
     #[serde(default)]

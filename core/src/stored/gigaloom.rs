@@ -8,6 +8,8 @@ use crate::Digest;
 
 const DISCOVERY: &str = "gigaloom.instruction-discovery.v";
 const EFFECTIVE: &str = "gigaloom.effective-instructions.v";
+const GUIDES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+const LARGEST_FILE: u32 = 262_144;
 const ID_DIGITS: usize = 24;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -26,6 +28,8 @@ pub struct Manifest {
     pub launch_ready: Option<bool>,
     /// What this format does not say.
     pub lacks: &'static str,
+    /// Whether it names every file that GigaLoom discovered.
+    pub is_complete: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -72,6 +76,19 @@ impl Source {
 }
 
 impl Manifest {
+    /// Whether GigaLoom would discover this file, which the manifest does not name.
+    pub fn should_list(&self, file: &crate::inventory::Source) -> bool {
+        let (path, in_folder) =
+            (&file.path, |folder, ending| file.path.is_within(folder) && file.path.ends_with(ending));
+        let selected = GUIDES.contains(&path.name())
+            || in_folder(".claude/rules", ".md")
+            || in_folder(".cursor/rules", ".mdc");
+        self.is_complete
+            && selected
+            && file.size <= LARGEST_FILE
+            && !self.sources.iter().any(|source| source.path == path.as_str())
+    }
+
     /// The digests that do not match the content.
     pub fn mismatches(&self) -> Vec<&'static str> {
         self.digests.iter().filter(|check| check.matches == Some(false)).map(|check| check.name).collect()
@@ -172,6 +189,7 @@ pub(super) fn read(document: &Value) -> Result<Option<Manifest>, OpenError> {
         digests: check_digests(document, head, context, &items),
         launch_ready: head["launch_ready"].as_bool(),
         lacks,
+        is_complete: document.get("sources").is_some() && document.get("format").is_some(),
     }))
 }
 

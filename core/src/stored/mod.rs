@@ -5,8 +5,6 @@ pub mod link;
 mod reach;
 mod summary;
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
 pub use reach::{Reach, chains_digest};
@@ -51,7 +49,7 @@ pub fn open(bytes: &[u8]) -> Result<Opened, OpenError> {
     if bytes.len() as u64 > LIMITS.summary_bytes {
         return Err(OpenError::TooLarge);
     }
-    let text = decode(bytes);
+    let text = crate::text::decode_saved(bytes);
     if link::is_link(&text) {
         let (audit, selection) = link::decode(&text)?;
         return Ok(Opened::Audit(Box::new(audit), selection));
@@ -66,17 +64,6 @@ pub fn open(bytes: &[u8]) -> Result<Opened, OpenError> {
     } else {
         Err(OpenError::Unrelated)
     }
-}
-
-/// Windows shells save redirected output as UTF-16, which only a byte order mark announces.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => return crate::text::decode(rest),
-    };
-    let units: Vec<_> = bytes[2..].as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units).into()
 }
 
 fn damaged(what: &'static str) -> impl Fn(serde_json::Error) -> OpenError {

@@ -44,8 +44,6 @@ const SWITCH_VALUES: &[&str] = &[
     "primary",
     "subagent",
 ];
-/// Stands for a glob that reads like a sentence. It matches nothing, as the sentence would.
-const NOT_A_GLOB: &str = "(not a glob)";
 const AWKWARD: [char; 13] = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'];
 const NAME_LENGTH: usize = 64;
 
@@ -134,7 +132,7 @@ pub(crate) fn read(front: &str, path: &ProjectPath) -> Header {
     Header {
         syntax,
         tokens: tokens::estimate(&format!("---\n{front}---\n")),
-        globs: present(GLOB_KEYS).filter_map(|(key, value)| Some((key, globs(value, syntax)?))).collect(),
+        globs: present(GLOB_KEYS).filter_map(|(key, value)| Some((key, globs(value)?))).collect(),
         line_globs: if syntax == HeaderSyntax::Yaml { BTreeMap::new() } else { line_globs(front) },
         switches: present(SWITCH_KEYS).map(|(key, value)| (key, switch(value))).collect(),
         name: text_of("name").map(|name| describe_name(&name, path)),
@@ -155,38 +153,17 @@ fn quote_values(front: &str, is_awkward: impl Fn(&str) -> bool) -> String {
 
 fn line_globs(front: &str) -> BTreeMap<String, String> {
     let pairs = by_line(front).into_iter().rev().filter(|(key, _)| GLOB_KEYS.contains(&key.as_str()));
-    pairs.map(|(key, value)| (key, value.as_str().map(doubtful_glob).unwrap_or_default())).collect()
+    pairs.map(|(key, value)| (key, value.as_str().unwrap_or_default().into())).collect()
 }
 
-/// In a header that does not parse, a lone word is more likely prose than a glob.
-fn doubtful_glob(text: &str) -> String {
-    if text.contains(['*', '/']) { storable_glob(text) } else { NOT_A_GLOB.into() }
-}
-
-fn globs(value: &Value, syntax: HeaderSyntax) -> Option<Globs> {
-    let storable_glob = if syntax == HeaderSyntax::Broken { doubtful_glob } else { storable_glob };
+fn globs(value: &Value) -> Option<Globs> {
     match value {
-        Value::String(text) => Some(Globs::Text(storable_glob(text))),
+        Value::String(text) => Some(Globs::Text(text.clone())),
         Value::Array(items) => {
-            Some(Globs::List(items.iter().filter_map(Value::as_str).map(storable_glob).collect()))
+            Some(Globs::List(items.iter().filter_map(Value::as_str).map(String::from).collect()))
         }
         _ => None,
     }
-}
-
-/// Globs go into summaries, so prose or a home path that ended up under a glob key must not.
-pub(super) fn storable_glob(text: &str) -> String {
-    let parts = crate::glob::split_commas(text).map(|part| {
-        let glob = part.trim();
-        // A folder's name may have a space in it, but a path does not go on after its last name.
-        let spaced_path = glob.rsplit(' ').next().is_some_and(|last| last.contains(['/', '*']))
-            && glob.split(' ').count() <= 3;
-        let prose = glob.contains('\n') || (glob.contains(' ') && !spaced_path);
-        let unclosed = glob.starts_with('[') && !glob.contains([']', '*', '/']);
-        let personal = ["/home/", "/Users/", "~/"].iter().any(|home| glob.starts_with(home));
-        if prose || unclosed || personal { NOT_A_GLOB } else { part }
-    });
-    parts.collect::<Vec<_>>().join(",")
 }
 
 fn switch(value: &Value) -> String {

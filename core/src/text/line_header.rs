@@ -1,6 +1,5 @@
 //! The header of an `.mdc` rule. It looks like YAML, but Cursor reads it line by line.
 
-use super::header::storable_glob;
 use super::{tokens, utf16_length, without_bom};
 use crate::inventory::{Globs, Header};
 
@@ -23,12 +22,11 @@ pub(crate) fn read(text: &str) -> Option<Header> {
             }
             (key @ "globs", "") => {
                 let items = std::iter::from_fn(|| lines.next_if(|line| line.trim_start().starts_with("- ")));
-                let globs =
-                    items.map(|item| storable_glob(unquoted(without_comment(&item.trim_start()[2..]))));
+                let globs = items.map(|item| unquoted(without_comment(&item.trim_start()[2..])).into());
                 header.globs.insert(key.into(), Globs::List(globs.collect()));
             }
             (key @ "globs", value) => {
-                header.globs.insert(key.into(), Globs::Text(storable_glob(unquoted(value))));
+                header.globs.insert(key.into(), Globs::Text(unquoted(value).into()));
             }
             _ => {}
         }

@@ -19,6 +19,17 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
+/// Windows shells save redirected output as UTF-16, which only a byte order mark announces.
+pub(crate) fn decode_saved(bytes: &[u8]) -> Cow<'_, str> {
+    let unit = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => return decode(rest),
+    };
+    let units: Vec<_> = bytes[2..].as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units).into()
+}
+
 pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }

@@ -45,10 +45,6 @@ pub(crate) fn token_count(value: &Value) -> Option<String> {
     value.as_str().map(|text| tokens::estimate(text).to_string())
 }
 
-pub(crate) fn glob(value: &Value) -> Option<String> {
-    value.as_str().map(header::storable_glob)
-}
-
 /// Checksums of a name, or of an object's members that are `"off"`.
 pub(crate) fn names(value: &Value) -> Vec<String> {
     let switched_off = value.as_object().into_iter().flatten().filter(|(_, state)| *state == "off");
@@ -60,10 +56,14 @@ pub(crate) fn names(value: &Value) -> Vec<String> {
 pub(crate) const ABOVE_ROOT: &str = "/?";
 
 /// An absolute glob is kept only if it starts at the root, and then without the root's place.
-pub(crate) fn absolute_glob(value: &Value, root: Option<&str>) -> Option<String> {
+pub(crate) fn absolute_glob(
+    value: &Value,
+    root: Option<&str>,
+    redact: impl Fn(&str) -> String,
+) -> Option<String> {
     let written = value.as_str()?;
     match root.and_then(|root| written.strip_prefix(root)?.strip_prefix('/')) {
-        Some(inner) => Some(format!("{ABOVE_ROOT}/*/{}", header::storable_glob(inner))),
-        None => (!crate::path::is_absolute(written)).then(|| header::storable_glob(written)),
+        Some(inner) => Some(format!("{ABOVE_ROOT}/*/{}", redact(inner))),
+        None => (!crate::path::is_absolute(written)).then(|| redact(written)),
     }
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{self, Adapter, UnknownAgent};
-use crate::chain::{Chain, Query, Tally, Totals, When};
+use crate::chain::{Chain, Entry, Query, Tally, Totals, When};
 use crate::config::Budgets;
 use crate::inventory::{Kind, implied_name};
+use crate::text::header;
 use crate::{Audit, ProjectPath};
 
 /// One step of a pipeline: an agent folder or a subagent, with the skills that it is sure to use.
@@ -50,6 +51,8 @@ pub struct StageCost {
     pub share_of_window: Option<Share>,
     /// Texts that inforce cannot see, and so does not count.
     pub uncounted: usize,
+    /// The tokens that approving external includes would add.
+    pub with_approval: u64,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -68,17 +71,31 @@ pub fn contexts(audit: &Audit, adapter: &'static Adapter) -> Vec<Stage> {
     for stop in audit.survey(adapter) {
         let query = Query::new(adapter.id, &stop.scope);
         let entries = &stop.started_here.entries;
-        if stop.scope.is_root() || entries.iter().any(|entry| entry.path.is_within(&stop.scope)) {
+        let mut paths = entries
+            .iter()
+            .map(|entry| &entry.path)
+            .chain(stop.started_here.skipped.iter().map(|file| &file.path));
+        if stop.scope.is_root() || paths.any(|path| path.is_within(&stop.scope)) {
             stages.push(Stage { name: stop.scope.to_string(), query: query.clone(), skills: Vec::new() });
         }
         for entry in
             entries.iter().filter(|entry| entry.kind == Kind::Subagent && seen.insert(entry.path.clone()))
         {
             let query = Query { subagent: Some(entry.path.clone()), ..query.clone() };
-            stages.push(Stage { name: subagent_name(&entry.path).into(), query, skills: Vec::new() });
+            stages.push(Stage {
+                name: declared_name(audit, entry).unwrap_or_else(|| subagent_name(&entry.path).into()),
+                query,
+                skills: Vec::new(),
+            });
         }
     }
     stages
+}
+
+/// Only the files have it.
+fn declared_name(audit: &Audit, entry: &Entry) -> Option<String> {
+    let front = header::split(audit.texts.get(entry.real_path.as_ref()?)?).0?;
+    Some(header::fields(front).1.get("name")?.as_str()?.into())
 }
 
 fn subagent_name(path: &ProjectPath) -> &str {
@@ -93,7 +110,9 @@ pub fn stage(contexts: &[Stage], written: &str) -> Result<Stage, BudgetError> {
     let by_name =
         contexts.iter().find(|stage| stage.name == name || stage.query.subagent.as_deref() == Some(name));
     let found = by_name.or_else(|| {
-        contexts.iter().find(|stage| stage.query.subagent.is_none() && stage.query.cwd.name() == name)
+        contexts
+            .iter()
+            .find(|stage| stage.query.subagent.as_ref().map_or(stage.query.cwd.name(), subagent_name) == name)
     });
     let known = || contexts.iter().take(40).map(|stage| stage.name.as_str()).collect::<Vec<_>>().join(", ");
     let found = found.ok_or_else(|| BudgetError::NoStage { name: name.into(), known: known() })?;
@@ -136,18 +155,21 @@ pub fn budget(audit: &Audit, stages: &[Stage], limits: &Budgets) -> Result<Budge
             .iter()
             .filter(|unknown| !matches!(unknown, crate::chain::Unknown::NotEstablished { .. }))
             .count();
+        let with_approval =
+            super::diff::gained_by_approval(audit, &stage.query, &chain).map_or(0, |(_, tokens)| tokens);
         costs.push(StageCost {
             stage: stage.clone(),
             cost,
             share_of_window: share(cost, limits.context_window),
             uncounted,
+            with_approval,
         });
     }
     Ok(Budget { stages: costs, total, share_of_daily_limit: share(total, limits.daily_limit) })
 }
 
 fn cost(chain: &Chain, totals: Totals, stage: &Stage) -> Result<Cost, BudgetError> {
-    let used = stage.skills.iter().map(|skill| {
+    let used = stage.skills.iter().collect::<std::collections::BTreeSet<_>>().into_iter().map(|skill| {
         let tokens = skills(chain).find(|(name, _)| name == skill).map(|(_, tokens)| tokens);
         tokens.ok_or_else(|| BudgetError::NoSkill { stage: stage.name.clone(), skill: skill.clone() })
     });

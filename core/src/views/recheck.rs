@@ -33,6 +33,8 @@ pub enum Cause {
     SettingChanged,
     /// Its text is the same, but an agent's cap now falls elsewhere in it.
     CutMoved,
+    /// Its line ends decide whether an agent takes it for a copy of another file.
+    LineEnds,
     /// A local file that changes a chain, and that the summary leaves out.
     Local,
     /// Its manifest says so.
@@ -116,17 +118,32 @@ pub fn compare(old: &Audit, now: &Audit) -> Recheck {
         .sources
         .iter()
         .map(|source| source.size));
-    if stale.is_empty() && same_sizes {
+    let same_git = old.inventory.git == now.inventory.git;
+    if stale.is_empty() && same_sizes && same_git {
         return Recheck { stale, revised_agents, chains: Vec::new() };
     }
     let chains = diff::diff(old, now, &diff::usual_agents(old, now)).chains;
-    if stale.is_empty() {
-        // Only line ends differ, and they can alter a chain only through a cap.
+    if !same_git && !chains.is_empty() {
+        stale.insert(
+            ProjectPath::trusted(".git"),
+            if now.inventory.git { Cause::Added } else { Cause::Removed },
+        );
+    } else if stale.is_empty() {
+        // Only line ends differ. They can move a cut, or make two equal files differ.
         let changes = chains
             .iter()
             .flat_map(|chain| &chain.changes)
             .filter(|change| change.kind != ChangeKind::Changed);
-        stale.extend(changes.map(|change| (change.path.clone(), Cause::CutMoved)));
+        stale.extend(changes.map(|change| {
+            (
+                change.path.clone(),
+                if matches!(change.kind, ChangeKind::Gained | ChangeKind::Lost) {
+                    Cause::LineEnds
+                } else {
+                    Cause::CutMoved
+                },
+            )
+        }));
     } else if !revised.is_empty() && chains.is_empty() {
         // A new adapter may look at more or fewer files, to no effect.
         stale.retain(|_, cause| !matches!(cause, Cause::Added | Cause::Removed));
@@ -135,7 +152,11 @@ pub fn compare(old: &Audit, now: &Audit) -> Recheck {
 }
 
 /// Holds the checksums in a GigaLoom manifest against the tree. What it calls stale stays stale.
-pub fn compare_foreign(manifest: &crate::stored::gigaloom::Manifest, now: &Audit) -> Recheck {
+pub fn compare_foreign(
+    manifest: &crate::stored::gigaloom::Manifest,
+    now: &Audit,
+    exists: impl Fn(&ProjectPath) -> bool,
+) -> Recheck {
     let stale = manifest.sources.iter().filter_map(|listed| {
         let path: ProjectPath = listed.path.parse().ok()?;
         let cause = match (now.inventory.source(&path), listed.sha256.as_deref()) {
@@ -146,10 +167,14 @@ pub fn compare_foreign(manifest: &crate::stored::gigaloom::Manifest, now: &Audit
                 return None;
             }
             (Some(_), Some(_)) => Cause::Edited,
-            _ => Cause::Unread,
+            (None, _) if exists(&path) => Cause::Unread,
+            (None, _) => Cause::Removed,
+            (Some(_), None) => Cause::Unread,
         };
         Some((path, cause))
     });
+    let added = now.inventory.sources.iter().filter(|source| !source.local && manifest.should_list(source));
+    let stale = stale.chain(added.map(|source| (source.path.clone(), Cause::Added)));
     Recheck { stale: stale.collect(), ..Recheck::default() }
 }
 
@@ -193,6 +218,9 @@ fn stale_paths(old: &Audit, now: &Audit) -> BTreeMap<ProjectPath, Cause> {
     }
     let unread = after.omissions.iter().filter(|omission| {
         omission.cause.withholds_verdict() && omission.cause != crate::inventory::Gap::NestedRepository
+    });
+    stale.retain(|path, _| {
+        !unread.clone().any(|omission| omission.cause.covers_folder() && path.is_within(&omission.path))
     });
     stale.extend(unread.map(|omission| (omission.path.clone(), Cause::Unread)));
     if old.config.assume != now.config.assume {

@@ -40,6 +40,9 @@ fn answer(audit: &Audit, chain: &Chain, path: &ProjectPath) -> Answer {
             reasons.push(reason.clone());
         }
     }
+    if reasons.len() > 1 {
+        reasons.retain(|reason| !matches!(reason, Reason::NotLookedFor | Reason::NotImported));
+    }
     let unknown = !audit.adapters.contains_key(chain.agent);
     if entries.is_empty() && reasons.is_empty() && !unknown && !chain.settings.contains(path) {
         reasons.push(Reason::NotLookedFor);
