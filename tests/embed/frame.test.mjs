@@ -19,6 +19,10 @@ async function connected(t, root) {
         onOpen: (place) => heard.opened.push(place),
         onError: (error) => heard.errors.push(error),
       });
+      files.watch = (changed) => {
+        window.report = changed;
+        return () => delete window.report;
+      };
       panel.openFiles(files);
       panel.setActiveFile("web/src/App.tsx");
     },
@@ -64,9 +68,13 @@ test("a panel of another origin audits the host's files, and catches up after a 
   write(root, { "shared-rules/new.md": "Test first.\n" });
   await page.evaluate("panel.filesChanged(['shared-rules/new.md'])");
   await row(frame, ".claude/rules/new.md").waitFor();
+  write(root, { "shared-rules/watched.md": "Review next.\n" });
+  await page.evaluate("report(['shared-rules/watched.md'])");
+  await row(frame, ".claude/rules/watched.md").waitFor();
 
   await frame.goto(frame.url());
   await row(frame.getByRole("group", { name: /^After reading/ }), ".claude/rules/react.md").waitFor();
+  assert.equal(await page.evaluate("panel.disconnect(); typeof report"), "undefined");
 });
 
 test("the host answers only its own frame, at its origin, inside the project", async (t) => {

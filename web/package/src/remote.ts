@@ -31,11 +31,19 @@ export function connect(port: Port, listeners: Listeners = {}): RemotePanel {
   let project = 0;
   let files: Files | undefined;
   let instance: string | undefined;
+  let stopWatching: (() => void) | undefined;
 
   const tell = (message: HostMessage) => instance !== undefined && send(port, message);
   const set = (key: string, message: HostMessage) => {
     state.set(key, message);
     tell(message);
+  };
+
+  const filesChanged = (paths: string[]) => tell({ type: "changed", paths });
+  const offer = (offered?: Files) => {
+    stopWatching?.();
+    files = offered;
+    stopWatching = offered?.watch?.(filesChanged);
   };
 
   const receive = async (message: PanelMessage) => {
@@ -61,20 +69,21 @@ export function connect(port: Port, listeners: Listeners = {}): RemotePanel {
 
   return {
     openFiles(opened) {
-      files = opened;
+      offer(opened);
       const { name, partialListings, links = opened.link ? "marked" : "unmarked" } = opened;
       set("project", { type: "open-files", project: ++project, name, links, partialListings });
     },
     openText(text) {
-      files = undefined;
+      offer();
       set("project", { type: "open-text", text });
     },
     setActiveFile: (path) => set("active-file", { type: "active-file", path }),
     setTheme: (theme) => set("theme", { type: "theme", theme }),
     setUnsaved: (paths) => set("unsaved", { type: "unsaved", paths }),
-    filesChanged: (paths) => tell({ type: "changed", paths }),
+    filesChanged,
     disconnect() {
       stop();
+      offer();
       instance = undefined;
     },
   };
