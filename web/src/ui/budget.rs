@@ -117,7 +117,7 @@ fn table(scene: &Scene, budget: &budget::Budget, edit: &Edit) -> Html {
 fn row(
     scene: &Scene,
     at: usize,
-    StageCost { stage, cost, share_of_window, uncounted }: &StageCost,
+    StageCost { stage, cost, share_of_window, uncounted, .. }: &StageCost,
     edit: &Edit,
 ) -> Html {
     let chain = scene.audit.lean_chain(scene.adapter, &stage.query);
