@@ -85,7 +85,8 @@ pub(super) fn read(sentence: &[Word], frame: Frame, clauses: &mut Vec<Clause>) {
             || frame == Frame::Forbidden
             || (opens_order
                 && next.is_some_and(|next| matches!(next.role, Role::Never | Role::Not | Role::Avoid))
-                && sentence.len() > at + 3);
+                && sentence.len() > at + 3
+                && !is_bound(&sentence[at + 2]));
         let mut finish =
             |draft: &mut Draft| std::mem::take(draft).finish(std::mem::take(&mut frame), clauses);
         match word.role {
@@ -121,6 +122,18 @@ pub(super) fn read(sentence: &[Word], frame: Frame, clauses: &mut Vec<Clause>) {
                 (draft.negated, draft.is_void) = (true, was_against || (has_subject && force == Force::None));
                 (draft.clause.force, draft.clause.is_contrast) = (Force::Prefers, true);
             }
+            // The bar that closes a table's row.
+            Role::Colon if next.is_none() => {}
+            // What follows ", it …" gives a reason, and ", only …" the way that is left.
+            Role::Comma
+                if has_subject
+                    && sentence.get(at + 1).is_some_and(|next| is_aside(next, draft.is_marked)) =>
+            {
+                break;
+            }
+            // "Tests are written and run with X" is one statement.
+            Role::And
+                if draft.clause.force == Force::None && draft.clause.light_verb.is_some() && opens_order => {}
             Role::Colon if !has_subject => draft.in_limit = false,
             Role::Colon if is_order => finish(&mut draft),
             Role::Colon => {
@@ -152,6 +165,15 @@ pub(super) fn read(sentence: &[Word], frame: Frame, clauses: &mut Vec<Clause>) {
         clauses[first..].iter_mut().for_each(|clause| clause.is_hedged = true);
     }
     share_limits(&mut clauses[first..]);
+}
+
+fn is_bound(word: &Word) -> bool {
+    matches!(word.concept, "length" | "maximum" | "runtime")
+}
+
+fn is_aside(word: &Word, after_order: bool) -> bool {
+    after_order
+        && (word.role == Role::Only || matches!(word.concept, "it" | "it's" | "they" | "that's" | "это"))
 }
 
 /// A tick or a cross.
@@ -227,8 +249,7 @@ impl Draft {
             }
             Role::Where | Role::Towards => self.in_limit = true,
             // "No longer than" sets a bound, and forbids nothing.
-            Role::Not | Role::No
-                if next.is_some_and(|next| matches!(next.concept, "length" | "maximum" | "runtime")) => {}
+            Role::Not | Role::No if next.is_some_and(is_bound) => {}
             Role::If => (self.in_limit, self.clause.is_conditional) = (true, true),
             Role::Without => (self.in_limit, self.without) = (true, Some(self.clause.limits.len())),
             Role::Only => self.clause.is_exclusive = true,

@@ -152,7 +152,7 @@ pub(super) fn read(page: &Page) -> Vec<Claim> {
         for clause in clauses.iter().filter(|clause| !clause.is_hedged) {
             let settings = setting::read(clause, &block.text);
             let subjects = if settings.iter().all(|(setting, _)| setting.name == setting::EXPORT_STYLE)
-                && block.form != Form::Row
+                && (block.form != Form::Row || clause.force == Force::Absolute)
                 && !introduces
                 && !above.is_conditional
             {
@@ -238,7 +238,7 @@ impl Field {
     fn with<'a>(mut self, words: impl Iterator<Item = &'a Word>) -> Self {
         for word in words {
             self.languages |= word.languages;
-            self.corners |= word.corners;
+            self.corners |= if word.is_code && word.concept == "ci" { 0 } else { word.corners };
             self.paths = self.paths.wrapping_add(if word.is_path { word.id } else { 0 });
         }
         self
