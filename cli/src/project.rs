@@ -26,7 +26,8 @@ pub enum Files {
 }
 
 pub enum Subject {
-    Live(Files, Box<Scan>),
+    /// Never freed: the process is short, and freeing a large tree takes a while.
+    Live(&'static Files, &'static mut Scan),
     Stored(Box<Audit>),
     Foreign(Box<gigaloom::Manifest>),
 }
@@ -84,8 +85,8 @@ impl Project {
 
     fn audit_as(&mut self, options: &Options, to_store: bool) -> anyhow::Result<Audit> {
         let audit = match &mut self.subject {
-            Subject::Live(files, scan) if to_store => block_on(scan.audit_to_store(files, options)),
-            Subject::Live(files, scan) => block_on(scan.audit(files, options)),
+            Subject::Live(files, scan) if to_store => block_on(scan.audit_to_store(*files, options)),
+            Subject::Live(files, scan) => block_on(scan.audit(*files, options)),
             Subject::Stored(stored) => {
                 ensure!(!options.windows, "--windows needs the files; a summary has none");
                 ensure!(
@@ -142,7 +143,7 @@ impl Project {
     /// Makes the scan look in this folder even if it is ignored. Returns where it really is.
     pub fn enter(&mut self, folder: &ProjectPath) -> Option<ProjectPath> {
         match &mut self.subject {
-            Subject::Live(files, scan) => block_on(scan.enter(files, folder)),
+            Subject::Live(files, scan) => block_on(scan.enter(*files, folder)),
             _ => Some(folder.clone()),
         }
     }
@@ -160,7 +161,7 @@ impl Project {
 impl Subject {
     fn scan(files: Files) -> anyhow::Result<Self> {
         let scan = scan(&files)?;
-        Ok(Self::Live(files, Box::new(scan)))
+        Ok(Self::Live(Box::leak(files.into()), Box::leak(scan.into())))
     }
 }
 

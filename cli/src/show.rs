@@ -77,8 +77,6 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             page.print()?;
         }
     }
-    // The process is about to end, and freeing a large tree takes a while.
-    std::mem::forget((project, audit));
     Ok(Outcome::Fine)
 }
 

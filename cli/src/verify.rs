@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let mut project = Project::open(&Input { dir: args.dir.clone(), from: None })?;
     let (recheck, revision) = match (stored, &mut project.subject) {
         (Subject::Stored(old), Subject::Live(files, scan)) => {
-            let recheck = block_on(recheck::verify(&old, scan, files, !args.no_local));
+            let recheck = block_on(recheck::verify(&old, scan, *files, !args.no_local));
             for omission in
                 old.inventory.omissions.iter().filter(|omission| omission.cause == Gap::NestedRepository)
             {

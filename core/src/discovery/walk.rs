@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{Node, NodeKind, Status, Tree, named};
 use crate::git::{Index, Tracked};
-use crate::host::{DirEntry, EntryKind, Host, HostInfo, LinkView, Request};
+use crate::host::{Answer, DirEntry, EntryKind, Host, HostInfo, LinkView, Request};
 use crate::inventory::{Gap, Omission};
 use crate::limits::LIMITS;
 use crate::path::split;
@@ -47,17 +47,19 @@ impl<'a> Walker<'a> {
             let folders: Vec<_> = waiting.drain(..waiting.len().min(FOLDERS_PER_BATCH)).collect();
             let requests: Vec<_> = folders.iter().cloned().map(Request::List).collect();
             let mut listed = Vec::new();
-            for (folder, answer) in folders.into_iter().zip(host.answer(&requests).await) {
-                match answer.entries() {
-                    Some(entries)
-                        if folder.is_root()
-                            || self.tracked.contains_key(folder.as_str())
-                            || !entries.iter().any(|entry| entry.name == ".git") =>
-                    {
-                        let nodes = self.merge(&folder, entries);
-                        listed.push((folder, nodes));
-                    }
-                    Some(_) => tree.set_apart(folder),
+            let answers = folders.into_iter().zip(host.answer(&requests).await).collect();
+            let merged = parallel::map_owned(answers, 32, |(folder, answer): (ProjectPath, Answer)| {
+                let is_own = folder.is_root() || self.tracked.contains_key(folder.as_str());
+                let entries = answer.entries().map(|entries| {
+                    (is_own || !entries.iter().any(|entry| entry.name == ".git"))
+                        .then(|| self.merge(&folder, entries))
+                });
+                (folder, entries)
+            });
+            for (folder, nodes) in merged {
+                match nodes {
+                    Some(Some(nodes)) => listed.push((folder, nodes)),
+                    Some(None) => tree.set_apart(folder),
                     None => tree.leave_out(folder, Gap::UnreadableFolder),
                 }
             }
@@ -142,20 +144,26 @@ fn is_plain(name: &str) -> bool {
 fn by_folder(index: &Index) -> FxHashMap<&str, Vec<(&str, Tracked)>> {
     let mut folders: FxHashMap<&str, Vec<(&str, Tracked)>> = FxHashMap::default();
     folders.insert("", Vec::new());
-    for (path, mut kind) in index.entries() {
-        let Ok(path) = std::str::from_utf8(path) else { continue };
-        let (mut folder, mut name) = split(path.trim_end_matches('/'));
-        if !is_plain(name) {
+    let entries: Vec<_> = index
+        .entries()
+        .filter_map(|(path, kind)| Some((split(str::from_utf8(path).ok()?.trim_end_matches('/')), kind)))
+        .collect();
+    // The index is sorted, so a folder's files come in runs.
+    for run in entries.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
+        let ((own, _), _) = run[0];
+        if !folders.contains_key(own) && !own.split('/').all(is_plain) {
             continue;
         }
-        if let Some(names) = folders.get_mut(folder) {
-            names.push((name, kind));
-        } else if folder.split('/').all(is_plain) {
-            while !folders.contains_key(folder) {
-                folders.insert(folder, vec![(name, kind)]);
-                ((folder, name), kind) = (split(folder), Tracked::Folder);
-            }
-            folders.entry(folder).or_default().push((name, kind));
+        let mut folder = own;
+        let mut is_new = !folders.contains_key(folder);
+        let names =
+            run.iter().filter(|((_, name), _)| is_plain(name)).map(|((_, name), kind)| (*name, *kind));
+        folders.entry(own).or_default().extend(names);
+        while is_new {
+            let (parent, name) = split(folder);
+            is_new = !folders.contains_key(parent);
+            folders.entry(parent).or_default().push((name, Tracked::Folder));
+            folder = parent;
         }
     }
     for names in folders.values_mut() {
