@@ -13,7 +13,7 @@ pub(super) static CHECK: Check = Check {
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let equals = context.clashes().iter().filter(|clash| !narrows(context, clash));
-    equals.map(|clash| hit(context, Warning, clash)).collect()
+    equals.map(|clash| hit(context, Severity::warning_if(clash.is_sure), clash)).collect()
 }
 
 /// Whether one side is for fewer files than the other.

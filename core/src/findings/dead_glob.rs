@@ -50,7 +50,7 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             _ if globs[0].starts_with('[') => hits.push(hit(Note, "brackets", &globs[0])),
             // A rule for a kind of file that the project does not have yet may be waiting for one.
             [first, ..] if dead.len() == positive.count() => hits.push(hit(
-                Severity::warning_if(dead.iter().any(|glob| names_a_place(glob))),
+                Severity::warning_if(dead.iter().any(|glob| names_a_place(glob) && glob.contains('/'))),
                 "all",
                 first,
             )),

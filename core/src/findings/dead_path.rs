@@ -1,6 +1,8 @@
 //! A link or a path in backticks that the tree disproves. Most that do not resolve are examples, built
 //! files or paths from some other folder, so it takes evidence to call one dead.
 
+use rustc_hash::FxHashSet;
+
 use super::page::{Block, Form, says};
 use super::paths::{NAMESAKES, Presence};
 use super::prelude::*;
@@ -19,107 +21,58 @@ const PLACEHOLDERS: &[&str] = &[
     "new", "feature", "yyyy", "nnn", "nnnn", "n", "todo", "sample", "thing", "other", "url", "link", "file",
     "filename",
 ];
+#[rustfmt::skip]
 const BUILT: &[&str] = &[
-    "node_modules",
-    "dist",
-    "build",
-    "target",
-    "out",
-    "coverage",
-    "tmp",
-    "generated",
-    "bin",
-    "obj",
+    "node_modules", "dist", "build", "target", "out", "coverage", "tmp", "generated", "bin", "obj",
     "vendor",
 ];
 /// Words that show a path to be an example, something to make, something gone, or something elsewhere.
+#[rustfmt::skip]
 const HEDGES: &[&str] = &[
-    "e.g",
-    "example",
-    "например",
-    "such as",
-    " like ",
-    "for instance",
-    "creat",
-    "generat",
-    "if ",
-    "optional",
-    "no longer",
-    "removed",
-    "delet",
-    "former",
-    "previous",
-    "legacy",
-    " old ",
-    "renamed",
-    "moved",
-    "not ",
-    "n't",
-    "never",
-    " no ",
-    "instead",
-    "will ",
-    "would",
-    "planned",
-    "future",
-    "output",
-    "write",
-    "written",
-    "save",
-    "upstream",
-    "repo",
-    "ignore",
-    " new ",
-    "→",
-    "->",
-    "avoid",
-    "todo",
-    "while",
-    "пример",
-    "созда",
-    "если",
-    " не ",
-    "удал",
-    "генер",
-    "сохран",
-    "例如",
-    "如",
-    "创建",
-    "生成",
+    "e.g", "example", "например", "such as", " like ", "for instance", "creat", "generat", "if ",
+    "optional", "no longer", "removed", "delet", "former", "previous", "legacy", " old ", "renamed",
+    "moved", "not ", "n't", "never", " no ", "instead", "will ", "would", "planned", "future", "output",
+    "write", "written", "save", "upstream", "repo", "ignore", " new ", "→", "->", "avoid", "todo", "while",
+    "пример", "созда", "если", " не ", "удал", "генер", "сохран", "例如", "如", "创建", "生成",
 ];
 
 /// A link is meant to be followed, so less excuses it.
 const EXAMPLES: &[&str] = &["e.g", "example:", "for example,", "for example ", "for example:", "например"];
+const ON_DEMAND: &[&str] = &["if ", "creat", "generat", "optional", "если", "созда"];
 const SPANS_OF_A_BLOCK: usize = 200;
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
-    let mut hits = Vec::new();
+    // A path that any guide calls optional, or made on demand, is so wherever it is named.
+    let (mut hits, mut hedged) = (Vec::new(), FxHashSet::default());
     for guide in context.guides.iter().filter(|_| context.can_tell_absence) {
         let bases = bases(guide);
         for block in guide.page.blocks.iter().filter(|block| !block.is_code()) {
             let links = block.links.iter().filter_map(|(offset, target)| {
                 let verdict = link(context, guide, &bases, target)?;
                 let is_quoted = block.text[..*offset].matches('"').count() % 2 == 1;
-                (!is_quoted && !says(sentence_at(block, *offset), EXAMPLES)).then_some((*offset, verdict))
+                (!is_quoted && !says(sentence_at(block, *offset), EXAMPLES)).then_some((*offset, "", verdict))
             });
             let is_label = |offset: usize| block.links.iter().any(|(start, _)| *start + 1 == offset);
             let spans = block.spans().take(SPANS_OF_A_BLOCK).filter(|(offset, _)| !is_label(*offset));
             let spans = spans.filter_map(|(offset, text)| {
                 let (severity, cause, meant) = span(context, &bases, text)?;
                 let is_hedged = cause != "case" && is_hedged(guide, block, offset);
-                (!is_hedged).then_some((offset, (severity, cause, meant)))
+                hedged.extend(
+                    is_hedged.then_some(text).filter(|_| says(sentence_at(block, offset), ON_DEMAND)),
+                );
+                (!is_hedged).then_some((offset, text, (severity, cause, meant)))
             });
-            for (offset, (severity, cause, meant)) in links.chain(spans) {
+            for (offset, text, (severity, cause, meant)) in links.chain(spans) {
                 // An imported README is written for people, and often of another layout.
                 let severity =
                     if guide.source.kind == Kind::Import && cause != "link" { Note } else { severity };
                 let hit = Hit::new(severity, cause, &guide.source.path, block.line_at(offset));
                 let hit = meant.iter().fold(hit, |hit, meant| hit.beside(meant, 1));
-                hits.push(hit.to(guide.reach.readers.iter().copied()));
+                hits.push((text, hit.to(guide.reach.readers.iter().copied())));
             }
         }
     }
-    hits
+    hits.into_iter().filter(|(text, _)| !hedged.contains(text)).map(|(_, hit)| hit).collect()
 }
 
 type Verdict = (Severity, &'static str, Option<ProjectPath>);
@@ -229,8 +182,13 @@ fn span(context: &Context<'_>, bases: &[ProjectPath], text: &str) -> Option<Verd
         .next()
         .filter(|_| is_file && anchored > 0 && namesakes.next().is_none())
         .map(|folder| folder.child(name));
+    // `crate/module.rs` is often short for a file deep in that folder.
+    let is_shorthand = context
+        .folders_with(name)
+        .take(NAMESAKES)
+        .any(|folder| anchored == 0 && folder.parts().any(|part| part == parts[0]));
     let is_near = anchored + 1 >= parts.len() || anchored >= 2 || (is_file && floating >= 2);
-    Some((Severity::warning_if(is_near || moved.is_some()), "path", moved))
+    Some((Severity::warning_if((is_near && !is_shorthand) || moved.is_some()), "path", moved))
 }
 
 /// Guides tell where an agent's files would go, whether or not there are any.

@@ -21,7 +21,8 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
         if !readers.is_empty() {
             let tokens =
                 u64::from(shorter.source.tokens) * likeness.shared as u64 / shorter.page.lines.len() as u64;
-            let hit = Hit::new(Warning, "together", &shorter.source.path, 1).beside(&longer.source.path, 1);
+            let severity = Severity::warning_if(first.reach.is_standing || second.reach.is_standing);
+            let hit = Hit::new(severity, "together", &shorter.source.path, 1).beside(&longer.source.path, 1);
             hits.push(hit.to(readers).started_in(one.max(other)).with("tokens", tokens));
         } else if !one.is_within(other) && !other.is_within(one) {
             hits.push(Hit::new(Note, "starter", &second.source.path, 1).beside(&first.source.path, 1));

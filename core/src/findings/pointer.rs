@@ -18,6 +18,8 @@ pub(super) static CHECK: Check = Check {
 
 /// A file with no more lines than this that names another guide is only there to point to it.
 const STUB_LINES: usize = 6;
+/// In a longer guide, a mention is mostly a "see also".
+const SHORT_GUIDE_LINES: usize = 20;
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let mut hits = Vec::new();
@@ -70,7 +72,8 @@ fn mention(context: &Context<'_>, chain: &Chain, entry: &Entry, guide: &Guide<'_
         (is_hidden || guide.page.lines.len() <= STUB_LINES)
             && context.guide(&source.path).is_some_and(|target| hidden::is_lost(context, chain, target))
     })?;
-    Some(Hit::new(Warning, "", &entry.path, line).beside(&target, 1).with("tokens", source.tokens))
+    let severity = Severity::warning_if(guide.page.lines.len() <= SHORT_GUIDE_LINES);
+    Some(Hit::new(severity, "", &entry.path, line).beside(&target, 1).with("tokens", source.tokens))
 }
 
 /// The other guides of a scope that this one names, each with the line that does.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::likeness;
 use super::prelude::*;
-use super::{invalid_skill, likeness};
 
 pub(super) static CHECK: Check = Check {
     id: "skill-drift",
@@ -45,6 +45,7 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
     hits
 }
 
+/// Only a note: teams often word a skill for each agent on purpose.
 fn differing(
     context: &Context<'_>,
     (a_name, a): &(ProjectPath, &Source),
@@ -64,9 +65,8 @@ fn differing(
     {
         return None;
     }
-    let severity = Severity::warning_if(!invalid_skill::is_vendored(context, &a.path));
     let first = |lines: &[u32]| lines.first().copied().unwrap_or(1);
-    Some(Hit::new(severity, "text", &a.path, first(&in_a)).beside(&b.path, first(&in_b)))
+    Some(Hit::new(Note, "text", &a.path, first(&in_a)).beside(&b.path, first(&in_b)))
 }
 
 /// Only where most of each folder is in the other too, and nothing generates the rest.
@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn one_name_with_two_texts() {
         let files = [(FIRST, "Tag, then publish."), (SECOND, "Publish, then tag.")];
-        assert_eq!(found("skill-drift", &files), [format!("warning text {FIRST}:1 ({SECOND}:1)")]);
+        assert_eq!(found("skill-drift", &files), [format!("note text {FIRST}:1 ({SECOND}:1)")]);
     }
 
     #[test]

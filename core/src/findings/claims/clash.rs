@@ -13,32 +13,11 @@ use crate::findings::study::Guide;
 /// How many claims of one scope are remembered for each word or setting.
 const REMEMBERED: usize = 48;
 /// Alone, these say too little to be a subject.
+#[rustfmt::skip]
 const VAGUE: &[&str] = &[
-    "test",
-    "file",
-    "commit",
-    "edit",
-    "build",
-    "check",
-    "type",
-    "name",
-    "function",
-    "error",
-    "import",
-    "format",
-    "read",
-    "pr",
-    "component",
-    "dependency",
-    "ask",
-    "delete",
-    "document",
-    "pattern",
-    "tool",
-    "script",
-    "push",
-    "work",
-    "command",
+    "test", "file", "commit", "edit", "build", "check", "type", "name", "function", "error", "import",
+    "format", "read", "pr", "component", "dependency", "ask", "delete", "document", "pattern", "tool",
+    "script", "push", "work", "command",
 ];
 
 static VAGUE_IDS: LazyLock<Vec<u64>> = LazyLock::new(|| VAGUE.iter().map(|word| id_of(word)).collect());
@@ -49,6 +28,8 @@ pub(in crate::findings) struct Clash {
     pub first: (usize, u32),
     pub second: (usize, u32),
     pub cause: &'static str,
+    /// Two values of a setting, or two plain orders on the very same words.
+    pub is_sure: bool,
     pub readers: Vec<&'static str>,
 }
 
@@ -84,6 +65,7 @@ pub(in crate::findings) fn clashes(guides: &[Guide<'_>]) -> Vec<Clash> {
                     first: (*at, other.line),
                     second: (position, claim.line),
                     cause,
+                    is_sure: is_sure(other, claim),
                     readers,
                 })
             }));
@@ -127,6 +109,12 @@ fn conflict(a: &Claim, b: &Claim) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+fn is_sure(a: &Claim, b: &Claim) -> bool {
+    let (About::Subject(one), About::Subject(other)) = (&a.about, &b.about) else { return true };
+    let is_plain = |claim: &Claim| claim.force >= Force::Orders && !claim.is_contrast;
+    one.all == other.all && is_plain(a) && is_plain(b) && a.is_conditional == b.is_conditional
 }
 
 fn is_same_subject((pro, wanted): (&Claim, &Subject), (con, banned): (&Claim, &Subject)) -> bool {

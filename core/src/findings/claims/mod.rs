@@ -51,50 +51,17 @@ struct Field {
 }
 
 /// A rule for one of these may well be the rule for the whole project.
+#[rustfmt::skip]
 const LANGUAGES: &[&str] = &[
-    "javascript",
-    "python",
-    "go",
-    "java",
-    "rust",
-    "ruby",
-    "php",
-    "kotlin",
-    "swift",
-    "c#",
-    "c++",
-    "dart",
-    "frontend",
-    "backend",
+    "javascript", "python", "go", "java", "rust", "ruby", "php", "kotlin", "swift", "c#", "c++", "dart",
+    "frontend", "backend",
 ];
 /// A rule for one of these is an exception to the general one.
+#[rustfmt::skip]
 const CORNERS: &[&str] = &[
-    "yaml",
-    "json",
-    "markdown",
-    "makefile",
-    "shell",
-    "sql",
-    "css",
-    "html",
-    "jsx",
-    "toml",
-    "xml",
-    "e2e",
-    "integration",
-    "legacy",
-    "global",
-    "ci",
-    "docker",
-    "production",
-    "title",
-    "body",
-    "docstring",
-    "publish",
-    "commit",
-    "document",
-    "comment",
-    "database",
+    "yaml", "json", "markdown", "makefile", "shell", "sql", "css", "html", "jsx", "toml", "xml", "e2e",
+    "integration", "legacy", "global", "ci", "docker", "production", "title", "body", "docstring",
+    "publish", "commit", "document", "comment", "database",
 ];
 /// Longer than this, a clause explains more than it orders.
 const LONGEST_SUBJECT: usize = 9;

@@ -35,31 +35,16 @@ const TOOLS: &[(&str, &[&str])] = &[
     ("test_runner", &["rspec", "minitest"]),
     ("test_runner", &["xunit", "nunit", "mstest"]),
 ];
+#[rustfmt::skip]
 const LANGUAGES: &[&str] = &[
-    "english",
-    "russian",
-    "chinese",
-    "german",
-    "spanish",
-    "french",
-    "japanese",
-    "korean",
-    "portuguese",
+    "english", "russian", "chinese", "german", "spanish", "french", "japanese", "korean", "portuguese",
     "ukrainian",
 ];
 const CASES: &[&str] = &["camelcase", "snake_case", "pascalcase", "kebab"];
+#[rustfmt::skip]
 const NAMED_THINGS: &[&str] = &[
-    "file",
-    "folder",
-    "variable",
-    "function",
-    "method",
-    "class",
-    "constant",
-    "component",
-    "table",
-    "column",
-    "branch",
+    "file", "folder", "variable", "function", "method", "class", "constant", "component", "table",
+    "column", "branch",
 ];
 const RUNTIMES: &[&str] = &["node", "python", "go", "java", "ruby", "php", "rust"];
 /// A clause with more words than this that no lexicon knows is about something else.
