@@ -10,13 +10,23 @@ import { medians, report, timed } from "./measure.mjs";
 const INFORCE = join(CHECKOUT, "target/release/inforce");
 
 function run(folder, [program, ...words]) {
-  const { status, error, stderr } = spawnSync(program, words, { cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
-  if (error || status === null || status > 1) throw new Error(`${program} ${words.join(" ")}: ${error ?? stderr}`);
+  const { status, error, stderr } = spawnSync(program, words, {
+    cwd: folder,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  if (error || status === null || status > 1)
+    throw new Error(`${program} ${words.join(" ")}: ${error ?? stderr}`);
   return String(stderr);
 }
 
 /** GNU time prints the peak in KiB, last. */
-const peakMib = (folder, command) => Number(run(folder, ["time", "-f", "%M", ...command]).trim().split("\n").at(-1)) / 1024;
+const peakMib = (folder, command) =>
+  Number(
+    run(folder, ["time", "-f", "%M", ...command])
+      .trim()
+      .split("\n")
+      .at(-1),
+  ) / 1024;
 
 export async function timeCli(folder, { peers, runs }) {
   const scratch = mkdtempSync(join(tmpdir(), "inforce-bench-"));
@@ -34,7 +44,9 @@ export async function timeCli(folder, { peers, runs }) {
     link: ["link"],
     view: ["view", "--output", join(scratch, "audit.html")],
   };
-  const commands = Object.fromEntries(Object.entries(own).map(([name, words]) => [name, [INFORCE, ...words]]));
+  const commands = Object.fromEntries(
+    Object.entries(own).map(([name, words]) => [name, [INFORCE, ...words]]),
+  );
   if (peers) commands.agnix = [process.env.AGNIX ?? "agnix", ".", "--format", "json"];
   commands["git ls-files"] = ["git", "ls-files", "-co", "--exclude-standard"];
   for (const [name, command] of Object.entries(commands)) {
@@ -45,13 +57,20 @@ export async function timeCli(folder, { peers, runs }) {
       delete commands[name];
     }
   }
-  const each = (measure) => Object.fromEntries(Object.entries(commands).map(([name, command]) => [name, measure(command)]));
-  const times = await medians(each((command) => timed(() => run(folder, command))), runs);
+  const each = (measure) =>
+    Object.fromEntries(Object.entries(commands).map(([name, command]) => [name, measure(command)]));
+  const times = await medians(
+    each((command) => timed(() => run(folder, command))),
+    runs,
+  );
   const memory = each((command) => peakMib(folder, command));
   rmSync(scratch, { recursive: true });
   report(`${folder}: CLI, ms`, times);
   report("  ratios", {
-    ...(times.agnix && { "agnix / check": times.agnix / times.check, "peak memory, agnix / check": memory.agnix / memory.check }),
+    ...(times.agnix && {
+      "agnix / check": times.agnix / times.check,
+      "peak memory, agnix / check": memory.agnix / memory.check,
+    }),
     "show / git ls-files": times.show / times["git ls-files"],
     "peak MiB of check": memory.check,
   });

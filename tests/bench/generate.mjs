@@ -5,7 +5,9 @@ import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const FILES_PER_FOLDER = 12;
-const SUBJECTS = "schema queue cache router ledger parser widget session report export worker token".split(" ");
+const SUBJECTS = "schema queue cache router ledger parser widget session report export worker token".split(
+  " ",
+);
 
 function guide(seed, lines) {
   let state = seed + 1;

@@ -11,7 +11,10 @@ import { report } from "./measure.mjs";
 import { measureSite, timeApi, timePages } from "./web.mjs";
 
 const flag = { type: "boolean" };
-const { values, positionals } = parseArgs({ options: { cli: flag, web: flag, scale: flag }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { cli: flag, web: flag, scale: flag },
+  allowPositionals: true,
+});
 const wants = Object.keys(values).length > 0 ? values : { cli: true, web: true };
 // Outside the checkout, so that no agent and no audit of it meets their instruction files.
 const trees = process.env.TREES ?? join(tmpdir(), "inforce-bench");
@@ -32,7 +35,8 @@ if (wants.web) {
 if (wants.scale) {
   const small = await timeCli(tree(100_000, 1_000), { runs: 5 });
   const large = await timeCli(tree(1_000_000, 10_000), { runs: 3 });
-  const growth = (key) => Object.fromEntries(Object.entries(large[key]).map(([name, value]) => [name, value / small[key][name]]));
+  const growth = (key) =>
+    Object.fromEntries(Object.entries(large[key]).map(([name, value]) => [name, value / small[key][name]]));
   report("Ten times the tree: growth in time", growth("times"));
   report("Growth in memory", growth("memory"));
   report("Peak MiB at 1,000,000 paths", large.memory);

@@ -25,9 +25,13 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
                 adapter.places().filter_map(|place| place.imports).find(|syntax| *syntax != Syntax::Link);
             let Some(syntax) = syntax.filter(|_| guide.reach.readers.contains(&adapter.id)) else { continue };
             let mentions = mentions(text, &[syntax]);
-            for import in
-                source.imports.iter().filter(|it| is_dead(&it.target) && it.syntaxes.contains(&syntax))
-            {
+            let mut dead: Vec<_> = source
+                .imports
+                .iter()
+                .filter(|it| is_dead(&it.target) && it.syntaxes.contains(&syntax))
+                .collect();
+            dead.dedup_by(|a, b| (a.line, &a.target) == (b.line, &b.target));
+            for import in dead {
                 let first = mentions.partition_point(|mention| mention.line < import.line);
                 let on_the_line = mentions[first..].iter().take_while(|mention| mention.line == import.line);
                 let line = lines.get(import.line as usize - 1).copied().unwrap_or_default();
@@ -69,7 +73,7 @@ fn missing(context: &Context<'_>, source: &Source, written: &str, text: &str, li
     {
         return None;
     }
-    let stands_alone = text.split_whitespace().filter(|word| word.len() > 2).count() == 1;
+    let stands_alone = text.split_whitespace().filter(|word| word.len() > 2).take(2).count() == 1;
     let severity = if stands_alone { Error } else { Warning };
     Some(match ProjectPath::root().join(written).filter(|path| context.node(path).is_some()) {
         Some(meant) => {

@@ -113,7 +113,7 @@ fn conflict(a: &Claim, b: &Claim) -> Option<&'static str> {
 
 fn is_sure(a: &Claim, b: &Claim) -> bool {
     let (About::Subject(one), About::Subject(other)) = (&a.about, &b.about) else { return true };
-    let is_plain = |claim: &Claim| claim.force >= Force::Orders && !claim.is_contrast;
+    let is_plain = |claim: &Claim| claim.force >= Force::Orders && !claim.is_choice;
     one.all == other.all && is_plain(a) && is_plain(b) && a.is_conditional == b.is_conditional
 }
 

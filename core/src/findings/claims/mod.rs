@@ -21,6 +21,8 @@ pub(super) struct Claim {
     force: Force,
     is_conditional: bool,
     is_contrast: bool,
+    /// Its block weighs one thing against another.
+    is_choice: bool,
     field: Field,
 }
 
@@ -115,6 +117,7 @@ pub(super) fn read(page: &Page) -> Vec<Claim> {
                 clause::read(sentence, std::mem::take(&mut frame), &mut clauses);
             }
         }
+        let is_choice = clauses.iter().any(|clause| clause.is_contrast);
         let introduces = block.text.trim_end().ends_with(':');
         for clause in clauses.iter().filter(|clause| !clause.is_hedged) {
             let settings = setting::read(clause, &block.text);
@@ -141,6 +144,7 @@ pub(super) fn read(page: &Page) -> Vec<Claim> {
                 block: position,
                 force: clause.force,
                 is_contrast: clause.is_contrast,
+                is_choice,
                 field: above.field.with(clause.words()),
             }));
         }
