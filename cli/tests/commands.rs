@@ -77,6 +77,10 @@ fn a_tree_manifest_is_audited() {
         r#"{"files": {"AGENTS.md": "Hi", "CLAUDE.md": {"link": "AGENTS.md"}, "src/a.rs": null}}"#,
     )]);
     assert_eq!(project.json("show --from tree.json --agent claude")["entries"][0]["real_path"], "AGENTS.md");
+    assert_eq!(
+        project.json("show --from tree.json --agent claude --windows")["entries"][0]["real_path"],
+        "CLAUDE.md"
+    );
 }
 
 #[test]

@@ -94,7 +94,7 @@ impl Files {
                 local = node.is_local();
                 match node.kind {
                     NodeKind::Folder | NodeKind::Repository => {}
-                    NodeKind::Link if !(view.flatten_links && node.status == Status::Tracked) => {
+                    NodeKind::Link if !view.flatten_links || node.is_local() => {
                         let link = self.link(ProjectPath::trusted(here), local, &links)?;
                         links.push(link.clone());
                         match link.target {

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 use super::files::Files;
 use super::redact::Redactor;
 use super::search::Catch;
-use super::tree::Status;
 use crate::audit::Texts;
 use crate::glob::Dialect;
 use crate::inventory::{Gap, Inventory, Kind, LinkTarget, Omission, Source};
@@ -37,9 +36,9 @@ pub(super) fn take_stock(
     let redactor = Redactor::new(&files.tree);
     let measured = parallel::map(&candidates, 8, |(path, candidate)| {
         let bytes = files.content(path).unwrap_or(Err(Gap::Unreadable))?;
-        let tracked = || files.tree.node(path).is_some_and(|node| node.status == Status::Tracked);
+        let is_checked_out = || files.tree.node(path).is_some_and(|node| !node.is_local());
         let bytes = match crlf_attributes {
-            Some(attributes) if tracked() && gets_crlf(attributes, path, &bytes) => {
+            Some(attributes) if is_checked_out() && gets_crlf(attributes, path, &bytes) => {
                 Cow::Owned(bytes.replace("\n", "\r\n"))
             }
             _ => Cow::Borrowed(&*bytes),

@@ -6,7 +6,7 @@ use crate::inventory::LinkTarget;
 pub(super) static CHECK: Check = Check {
     id: "flattened-link",
     title: "A symbolic link has become a text file, or would in a Windows checkout.",
-    badge: "flattened link",
+    badge: "Windows link",
     find,
     explain,
 };
