@@ -117,7 +117,7 @@ fn table(scene: &Scene, budget: &budget::Budget, edit: &Edit) -> Html {
 fn row(
     scene: &Scene,
     at: usize,
-    StageCost { stage, cost, share_of_window, uncounted, .. }: &StageCost,
+    StageCost { stage, cost, share_of_window, uncounted, with_approval }: &StageCost,
     edit: &Edit,
 ) -> Html {
     let chain = scene.audit.lean_chain(scene.adapter, &stage.query);
@@ -135,6 +135,7 @@ fn row(
             <th scope="row">
                 {plain(&name(stage))}
                 if *uncounted > 0 {<span class="hint">{format!("and {} that inforce cannot see", count(*uncounted, "text"))}</span>}
+                if *with_approval > 0 {<span class="hint">{format!("{} more once external includes are approved", inforce_core::words::number(*with_approval))}</span>}
             </th>
             <td>{for used}if has_choice {{select("Add a skill", "", choices, add)}}</td>
             {figures(cost)}
