@@ -305,7 +305,7 @@ fn the_same_file_is_told_from_the_same_name() {
     ]);
     assert_eq!(reasons(&chain(&audit, "gemini", "", ""), ".gemini/skills/a/SKILL.md"), ["same_file"]);
     assert_eq!(reasons(&chain(&audit, "cursor", "", ""), ".claude/skills/a/SKILL.md"), ["same_name"]);
-    reports(&audit, "warning skill-drift .agents/skills/a/SKILL.md:5", "different text");
+    reports(&audit, "note skill-drift .agents/skills/a/SKILL.md:5", "different text");
 }
 
 #[test]

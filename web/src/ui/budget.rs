@@ -135,7 +135,7 @@ fn row(
             <th scope="row">
                 {plain(&name(stage))}
                 if *uncounted > 0 {<span class="hint">{format!("and {} that inforce cannot see", count(*uncounted, "text"))}</span>}
-                if *with_approval > 0 {<span class="hint">{format!("{} more once external includes are approved", inforce_core::words::number(*with_approval))}</span>}
+                if *with_approval > 0 {<span class="hint">{format!("{} more once external includes are approved", number(*with_approval))}</span>}
             </th>
             <td>{for used}if has_choice {{select("Add a skill", "", choices, add)}}</td>
             {figures(cost)}
