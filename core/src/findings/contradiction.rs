@@ -13,7 +13,7 @@ pub(super) static CHECK: Check = Check {
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let equals = context.clashes().iter().filter(|clash| !narrows(context, clash));
-    equals.map(|clash| hit(context, Severity::warning_if(clash.is_sure), clash)).collect()
+    equals.map(|clash| hit(context, clash)).collect()
 }
 
 /// Whether one side is for fewer files than the other.
@@ -22,13 +22,13 @@ pub(super) fn narrows(context: &Context<'_>, clash: &Clash) -> bool {
     first.scope != second.scope || first.is_standing != second.is_standing
 }
 
-/// The narrower side, or else the later one, is the main place.
-pub(super) fn hit(context: &Context<'_>, severity: Severity, clash: &Clash) -> Hit {
+/// The narrower side, or else the later one, is the main place. It is a note, because words alone too
+/// often suggest a clash that a reader would not see.
+pub(super) fn hit(context: &Context<'_>, clash: &Clash) -> Hit {
     let mut sides = [clash.first, clash.second].map(|(position, line)| (&context.guides[position], line));
     sides.sort_by_key(|(guide, _)| (guide.reach.scope.len(), !guide.reach.is_standing));
     let [(outer, outer_line), (inner, line)] = sides;
-    let hit =
-        Hit::new(severity, clash.cause, &inner.source.path, line).beside(&outer.source.path, outer_line);
+    let hit = Hit::new(Note, clash.cause, &inner.source.path, line).beside(&outer.source.path, outer_line);
     hit.to(clash.readers.iter().copied()).started_in(&inner.reach.scope).alone()
 }
 
@@ -42,7 +42,7 @@ pub(super) fn matter(finding: &Finding) -> String {
 
 fn explain(finding: &Finding) -> (String, String) {
     let message = format!(
-        "These lines disagree on {}. Both reach {}, and nothing says which wins.",
+        "These lines seem to disagree on {}. Both reach {}, and nothing says which wins.",
         matter(finding),
         finding.who()
     );
@@ -81,12 +81,12 @@ mod tests {
     #[test]
     fn within_one_file_and_across_an_import() {
         let one = [("AGENTS.md", "Use tabs.\n\nIndent with 2 spaces.")];
-        assert_eq!(found("contradiction", &one), ["warning indentation AGENTS.md:3 (AGENTS.md:1)"]);
+        assert_eq!(found("contradiction", &one), ["note indentation AGENTS.md:3 (AGENTS.md:1)"]);
         let two = [
             ("CLAUDE.md", "Never squash commits.\n\n@docs/git.md"),
             ("docs/git.md", "Always squash commits."),
         ];
-        assert_eq!(found("contradiction", &two), ["warning opposite docs/git.md:1 (CLAUDE.md:1)"]);
+        assert_eq!(found("contradiction", &two), ["note opposite docs/git.md:1 (CLAUDE.md:1)"]);
     }
 
     #[test]

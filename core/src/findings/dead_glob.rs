@@ -50,7 +50,7 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             _ if globs[0].starts_with('[') => hits.push(hit(Note, "brackets", &globs[0])),
             // A rule for a kind of file that the project does not have yet may be waiting for one.
             [first, ..] if dead.len() == positive.count() => hits.push(hit(
-                Severity::warning_if(dead.iter().any(|glob| names_a_place(glob) && glob.contains('/'))),
+                Severity::warning_if(dead.iter().any(|glob| names_a_lost_place(context, &chain.cwd, glob))),
                 "all",
                 first,
             )),
@@ -63,6 +63,13 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
 
 fn names_a_place(glob: &str) -> bool {
     glob.split('/').any(|part| !has_wildcard(part))
+}
+
+/// A rule for `*.kt` in a folder that is there may be waiting for such a file, or forbidding one.
+fn names_a_lost_place(context: &Context<'_>, scope: &ProjectPath, glob: &str) -> bool {
+    let Some((folder, name)) = glob.rsplit_once('/') else { return false };
+    let is_there = || scope.join(folder).is_some_and(|folder| context.listing(&folder).next().is_some());
+    names_a_place(glob) && !(name.starts_with("*.") && !glob.starts_with("./") && is_there())
 }
 
 fn loads(
@@ -195,6 +202,7 @@ mod tests {
     #[test]
     fn a_whole_rule_or_one_glob_that_names_a_place() {
         assert_eq!(with_paths("lib/**"), ["warning all .claude/rules/a.md:2"]);
+        assert_eq!(with_paths("src/app/*.ts"), ["note all .claude/rules/a.md:2"]);
         assert_eq!(with_paths("./src/**"), ["warning all .claude/rules/a.md:2"]);
         assert_eq!(with_paths("src/**, src/**/b.ts"), ["note some .claude/rules/a.md:2"]);
     }

@@ -94,6 +94,9 @@ fn is_literal(written: &str) -> bool {
     let is_placeholder = |word: &str| PLACEHOLDERS.iter().any(|known| word.eq_ignore_ascii_case(known));
     let is_made_up = |part: &str| {
         ["My", "Your", "Foo", "Xxx"].iter().any(|start| part.starts_with(start))
+            || ["my", "your", "new"].iter().any(|start| {
+                part.strip_prefix(start).is_some_and(|rest| rest.starts_with(char::is_uppercase))
+            })
             || ["Name", "YYYY", "XX", "NNN"].iter().any(|mark| part.contains(mark))
     };
     !written.is_empty()
@@ -138,7 +141,12 @@ fn link(context: &Context<'_>, guide: &Guide<'_>, bases: &[ProjectPath], target:
         return None;
     }
     match resolve(context, bases, written) {
-        Ok(_) => (!is_ignored(context, bases, written)).then_some((Warning, "link", None)),
+        // Git keeps no empty folder, so a missing one may only be waiting for its first file.
+        Ok(_) => (!is_ignored(context, bases, written)).then_some((
+            Severity::warning_if(!written.ends_with('/')),
+            "link",
+            None,
+        )),
         Err(verdict) => verdict,
     }
 }
@@ -153,6 +161,8 @@ fn span(context: &Context<'_>, bases: &[ProjectPath], text: &str) -> Option<Verd
         || !(is_file || is_folder)
         || written.starts_with(['/', '-'])
         || parts.contains(&"..")
+        // `wire.h/.c` is short for two files.
+        || (name.starts_with('.') && parts[parts.len() - 2].contains('.'))
         || !is_literal(written)
     {
         return None;
@@ -188,7 +198,7 @@ fn span(context: &Context<'_>, bases: &[ProjectPath], text: &str) -> Option<Verd
         .take(NAMESAKES)
         .any(|folder| anchored == 0 && folder.parts().any(|part| part == parts[0]));
     let is_near = anchored + 1 >= parts.len() || anchored >= 2 || (is_file && floating >= 2);
-    Some((Severity::warning_if((is_near && !is_shorthand) || moved.is_some()), "path", moved))
+    Some((Severity::warning_if((is_near && !is_shorthand && !is_folder) || moved.is_some()), "path", moved))
 }
 
 /// Guides tell where an agent's files would go, whether or not there are any.
@@ -265,10 +275,17 @@ mod tests {
     }
 
     #[test]
+    fn a_missing_folder_is_a_note() {
+        assert_eq!(found("dead-path", &project("Decisions: `docs/adr/`.")), ["note path AGENTS.md:1"]);
+        assert_eq!(found("dead-path", &project("Read [tests](./tests/).")), ["note link AGENTS.md:1"]);
+    }
+
+    #[test]
     fn examples_built_files_and_other_folders_are_not_dead() {
         for guide in [
             "`ui/Menu.ts`, `src/gen/api.ts`, `dist/a.ts`, `src/foo/a.ts`, `../site/a.md`, `acme/lib.ts`, `src/<area>/a.ts`",
             "Create `src/pay/vat.ts`.",
+            "`src/tax.h/.ts` and `src/pay/newRate.ts`",
             "[route](/guide/start), [site](https://a.b/c.md), [next door](../other/a.md)",
         ] {
             quiet("dead-path", &project(guide));

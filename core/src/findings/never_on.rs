@@ -27,9 +27,14 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             && is_for(adapter, &file.path)
             && !is_about_its_folder(&file.path)
         {
+            // A link to a guide is a spare way to text that the agent may have anyway.
+            let is_alias =
+                file.real_path.as_ref().is_some_and(|real| matches!(real.name(), "AGENTS.md" | "CLAUDE.md"));
             hits.push(
                 Hit::new(
-                    Severity::warning_if(adapter.evidence != crate::agents::Evidence::Unverified),
+                    Severity::warning_if(
+                        adapter.evidence != crate::agents::Evidence::Unverified && !is_alias,
+                    ),
                     "header",
                     &file.path,
                     1,

@@ -13,7 +13,7 @@ pub(super) static CHECK: Check = Check {
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let narrower = context.clashes().iter().filter(|clash| narrows(context, clash));
-    narrower.map(|clash| hit(context, Note, clash)).collect()
+    narrower.map(|clash| hit(context, clash)).collect()
 }
 
 fn explain(finding: &Finding) -> (String, String) {

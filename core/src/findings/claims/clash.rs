@@ -28,8 +28,6 @@ pub(in crate::findings) struct Clash {
     pub first: (usize, u32),
     pub second: (usize, u32),
     pub cause: &'static str,
-    /// Two values of a setting, or two plain orders on the very same words.
-    pub is_sure: bool,
     pub readers: Vec<&'static str>,
 }
 
@@ -65,7 +63,7 @@ pub(in crate::findings) fn clashes(guides: &[Guide<'_>]) -> Vec<Clash> {
                     first: (*at, other.line),
                     second: (position, claim.line),
                     cause,
-                    is_sure: is_sure(other, claim),
+
                     readers,
                 })
             }));
@@ -111,12 +109,6 @@ fn conflict(a: &Claim, b: &Claim) -> Option<&'static str> {
     }
 }
 
-fn is_sure(a: &Claim, b: &Claim) -> bool {
-    let (About::Subject(one), About::Subject(other)) = (&a.about, &b.about) else { return true };
-    let is_plain = |claim: &Claim| claim.force >= Force::Orders && !claim.is_choice;
-    one.all == other.all && is_plain(a) && is_plain(b) && a.is_conditional == b.is_conditional
-}
-
 fn is_same_subject((pro, wanted): (&Claim, &Subject), (con, banned): (&Claim, &Subject)) -> bool {
     // Bits that only one side has are at least as many words.
     if (wanted.bits & !banned.bits).count_ones().min((banned.bits & !wanted.bits).count_ones()) > 1 {
@@ -139,6 +131,7 @@ fn is_same_subject((pro, wanted): (&Claim, &Subject), (con, banned): (&Claim, &S
     let cores_meet = beyond(&wanted.core, &banned.core) < wanted.core.len();
     match (only_wanted, only_banned - usize::from(is_only_manual && shared >= 2)) {
         (0, 0) => pro.is_conditional == con.is_conditional || shared >= 2,
+        _ if !(pro.is_brief && con.is_brief) => false,
         _ if does_something_else || !cores_meet || pro.field.paths != con.field.paths => false,
         // A general ban, and an order to do a case of it.
         (_, 0) => {

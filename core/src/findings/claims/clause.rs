@@ -177,7 +177,7 @@ fn is_aside(word: &Word, after_order: bool) -> bool {
 }
 
 /// A tick or a cross.
-fn is_sign(word: &Word) -> bool {
+pub(super) fn is_sign(word: &Word) -> bool {
     !word.concept.starts_with(char::is_alphabetic)
 }
 
@@ -229,6 +229,10 @@ impl Draft {
             Role::Filler if word.concept == "free" && self.previous == Some(Role::Word) => {
                 self.is_void = true
             }
+            // "Keep it out of X" says the reverse of what its other words do.
+            Role::Filler if word.concept == "out" && next.is_some_and(|next| next.concept == "of") => {
+                self.is_void = true
+            }
             Role::Filler | Role::Except | Role::Close => return,
             Role::Which if self.clause.subject.is_empty() => return,
             Role::Which => (self.in_limit, self.clause.is_conditional) = (true, true),
@@ -265,6 +269,10 @@ impl Draft {
                     matches!(self.previous, Some(Role::Auxiliary | Role::Must | Role::Prefer | Role::May));
                 self.is_void |=
                     !(follows_order || before_order || (is_first && self.previous != Some(Role::Describes)));
+                // "Commits not following the format" names a fault.
+                self.is_void |= !word.is_russian
+                    && matches!(self.previous, Some(Role::Word | Role::Verb))
+                    && next.is_some_and(|next| !next.commands);
                 self.negated = true;
                 self.mark(Force::Orders);
             }

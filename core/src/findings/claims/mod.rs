@@ -21,8 +21,8 @@ pub(super) struct Claim {
     force: Force,
     is_conditional: bool,
     is_contrast: bool,
-    /// Its block weighs one thing against another.
-    is_choice: bool,
+    /// Its block is a bare rule. In a longer one, the rest of the text limits each clause.
+    is_brief: bool,
     field: Field,
 }
 
@@ -67,6 +67,7 @@ const CORNERS: &[&str] = &[
 ];
 /// Longer than this, a clause explains more than it orders.
 const LONGEST_SUBJECT: usize = 9;
+const LONGEST_BARE_RULE: usize = 28;
 /// No sentence of an instruction is this long, and reading one costs more than its length.
 const LONGEST_SENTENCE: usize = 120;
 
@@ -97,7 +98,13 @@ pub(super) fn read(page: &Page) -> Vec<Claim> {
                 roles.contains(&word.role) && word.concept.starts_with(char::is_alphabetic)
             })
         };
+        // A tick or a cross before a call shows how to write it.
+        let shows_call = words.get(1).is_some_and(|word| word.is_code)
+            && clause::is_sign(&words[0])
+            && matches!(words[0].role, Role::Never | Role::Must)
+            && block.text.contains(")`");
         if above.frame == Frame::Examples
+            || shows_call
             || (is_heading && !opens_with(&[Role::Never, Role::Always, Role::Auxiliary, Role::Avoid]))
         {
             continue;
@@ -117,7 +124,7 @@ pub(super) fn read(page: &Page) -> Vec<Claim> {
                 clause::read(sentence, std::mem::take(&mut frame), &mut clauses);
             }
         }
-        let is_choice = clauses.iter().any(|clause| clause.is_contrast);
+        let is_brief = words.len() <= LONGEST_BARE_RULE;
         let introduces = block.text.trim_end().ends_with(':');
         for clause in clauses.iter().filter(|clause| !clause.is_hedged) {
             let settings = setting::read(clause, &block.text);
@@ -144,7 +151,7 @@ pub(super) fn read(page: &Page) -> Vec<Claim> {
                 block: position,
                 force: clause.force,
                 is_contrast: clause.is_contrast,
-                is_choice,
+                is_brief,
                 field: above.field.with(clause.words()),
             }));
         }

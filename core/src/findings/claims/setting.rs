@@ -104,7 +104,13 @@ pub(super) fn read(clause: &Clause, text: &str) -> Vec<(Setting, Value)> {
                 names_it || (is_its_job && (is_order || strangers <= 1)) || (is_chosen && strangers <= 1)
             }
         };
-        if is_stated {
+        // An "npm package" is a kind of product, whatever installs it.
+        let is_product = words.windows(2).any(|pair| {
+            tools.contains(&pair[0].concept)
+                && !pair[1].is_code
+                && text[pair[0].offset..].split(' ').nth(1).is_some_and(|next| next.starts_with("package"))
+        });
+        if is_stated && (names_it || !is_product) {
             name(setting, tools[0], among(tools));
         }
     }
@@ -197,7 +203,10 @@ fn version(clause: &Clause, words: &[&Word], text: &str) -> Option<(Setting, Val
         words.iter().filter(|word| word.concept.is_empty() && word.number.is_none()).count()
     };
     let has_second = telling.get(at + 2).is_some_and(|word| word.number.is_some());
-    let is_remark = strangers(&telling[..at]) > 1 || strangers(&telling[at..]) > 1 || clause.is_conditional;
+    let is_remark = strangers(&telling[..at]) > 1
+        || strangers(&telling[at..]) > 1
+        || clause.is_conditional
+        || words.iter().any(|word| word.concept == "fail");
     let number = telling[at + 1].offset;
     let (before, after) = (
         &text[telling[at].offset..number],
