@@ -66,7 +66,7 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
 }
 
 /// A skill that was installed from elsewhere has a licence of its own, or a line in the lock file.
-pub(super) fn is_vendored(context: &Context<'_>, skill: &ProjectPath) -> bool {
+fn is_vendored(context: &Context<'_>, skill: &ProjectPath) -> bool {
     let folder = skill.parent();
     let lock = || context.manifest(&context.audit.inventory.scope_of(&folder).child("skills-lock.json"));
     context.listing(&folder).any(|node| node.name.starts_with("LICENSE"))

@@ -54,8 +54,9 @@ fn split_accent(letter: char, mark: Option<char>) -> (char, Option<char>) {
 
 /// Letters decide first, then accents, then case, with lower case first.
 pub(crate) fn key(name: &str, locale: Option<&str>) -> impl Ord + use<> {
-    let cyrillic_first =
-        locale.is_some_and(|locale| CYRILLIC_FIRST.iter().any(|code| locale.starts_with(code)));
+    let cyrillic_first = locale
+        .and_then(|locale| crate::config::language(locale).ok())
+        .is_some_and(|language| CYRILLIC_FIRST.contains(&language.as_str()));
     let (mut letters, mut accents, mut capitals) = (Vec::new(), Vec::new(), Vec::new());
     let mut rest = name.chars().peekable();
     while let Some(written) = rest.next() {
