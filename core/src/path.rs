@@ -41,7 +41,11 @@ impl ProjectPath {
         match (self.is_root(), names.is_empty()) {
             (_, true) => self.clone(),
             (true, _) => Self::trusted(names),
-            _ => Self([&*self.0, "/", names].concat().into()),
+            _ => {
+                let mut path = String::with_capacity(self.0.len() + 1 + names.len());
+                path.extend([&*self.0, "/", names]);
+                Self::trusted(&path)
+            }
         }
     }
 
@@ -107,7 +111,8 @@ impl ProjectPath {
 
 /// A path's folder and name.
 pub(crate) fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+    // By bytes, since a search for a `char` is slow in a build for size.
+    path.bytes().rposition(|byte| byte == b'/').map_or(("", path), |at| (&path[..at], &path[at + 1..]))
 }
 
 /// Whether a written path starts at a drive, the file system's root or a home folder.

@@ -109,7 +109,13 @@ impl<'a> Search<'a> {
                 by_first_name.entry(first.to_ascii_lowercase()).or_default().push(place);
             }
         }
-        let longest = by_first_name.keys().map(String::len).max().unwrap_or(0);
+        // Every path passes here, and most are ruled out by their first letter and their length.
+        let outline = |name: &str| (usize::from(name.bytes().next().unwrap_or(0) % 32), name.len() % 32);
+        let mut outlines = [[false; 32]; 32];
+        by_first_name
+            .keys()
+            .map(|name| outline(name))
+            .for_each(|(letter, length)| outlines[letter][length] = true);
         let mut folded = String::new();
         let mut hits = Vec::new();
         let entered: BTreeSet<_> = files.entered.iter().flat_map(ProjectPath::lineage).collect();
@@ -121,7 +127,11 @@ impl<'a> Search<'a> {
             self.catch.add_links(sound);
         }
         for (base, nodes) in files.tree.folders().chain(ignored) {
-            for node in nodes.iter().filter(|node| node.name.len() <= longest) {
+            for node in nodes {
+                let (letter, length) = outline(&node.name);
+                if !outlines[letter][length] {
+                    continue;
+                }
                 folded.clone_from(&node.name);
                 folded.make_ascii_lowercase();
                 if let Some(places) = by_first_name.get(&folded) {

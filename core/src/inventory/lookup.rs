@@ -23,6 +23,8 @@ pub enum Target<'a> {
 pub(super) struct Index {
     sources: FxHashMap<ProjectPath, usize>,
     links: FxHashMap<ProjectPath, usize>,
+    /// The lengths of the links' paths, sorted. Few beginnings of a path need looking up.
+    link_lengths: Vec<usize>,
     gaps: FxHashMap<ProjectPath, Gap>,
     /// The first real spelling of each path, by its lower-case form.
     spellings: FxHashMap<String, ProjectPath>,
@@ -56,7 +58,10 @@ impl Inventory {
             paths.sort();
             paths.dedup();
             let spellings = paths.iter().rev().map(|p| (p.to_ascii_lowercase(), p.clone())).collect();
-            Index { sources, links, gaps, spellings, paths, names: Default::default() }
+            let mut link_lengths: Vec<_> = self.links.iter().map(|link| link.path.len()).collect();
+            link_lengths.sort_unstable();
+            link_lengths.dedup();
+            Index { sources, links, link_lengths, gaps, spellings, paths, names: Default::default() }
         })
     }
 
@@ -77,9 +82,7 @@ impl Inventory {
     /// The path with every link in it resolved, and the links that were passed.
     pub fn trace(&self, path: &ProjectPath) -> (Result<ProjectPath, Gap>, Vec<&Link>) {
         let (mut path, mut passed) = (path.clone(), Vec::new());
-        while !self.links.is_empty() {
-            let mut ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-            let Some(link) = ends.find_map(|end| self.link(&path[..end])) else { break };
+        while let Some(link) = self.first_link(&path) {
             passed.push(link);
             path = match &link.target {
                 LinkTarget::Broken(gap) => return (Err(*gap), passed),
@@ -88,6 +91,12 @@ impl Inventory {
             };
         }
         (Ok(path), passed)
+    }
+
+    fn first_link(&self, path: &str) -> Option<&Link> {
+        let lengths = self.index().link_lengths.iter().take_while(|length| **length <= path.len());
+        let mut ends = lengths.filter(|end| path.as_bytes().get(**end).is_none_or(|byte| *byte == b'/'));
+        ends.find_map(|end| self.link(&path[..*end]))
     }
 
     pub fn real(&self, path: &ProjectPath) -> Result<ProjectPath, Gap> {

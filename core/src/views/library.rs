@@ -26,6 +26,9 @@ pub struct LibraryRule {
 /// Empty for a project without a library.
 pub fn library(audit: &Audit) -> Vec<LibraryRule> {
     let inventory = &audit.inventory;
+    if !inventory.sources.iter().any(|source| source.path.contains(COMMON)) {
+        return Vec::new();
+    }
     let split = |source: &'_ Source| -> Option<(ProjectPath, String, String)> {
         let top = source.path.lineage().into_iter().find(|folder| folder.name() == "rules")?;
         let (domain, name) = source.path.below(&top)?.split_once('/')?;
