@@ -26,7 +26,7 @@ if (wants.cli) {
   for (const folder of folders()) await timeCli(folder, { peers: true });
 }
 if (wants.web) {
-  measureSite();
+  await measureSite();
   for (const folder of folders()) {
     await timeApi(folder);
     await timePages(folder);
