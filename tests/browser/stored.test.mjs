@@ -96,6 +96,22 @@ test("a copied link shows the same chain, badges and selection in a fresh browse
   await sees(other, "The text needs the files");
 });
 
+test("a copied link leads to the viewer that the config names, if that is a web address", async (t) => {
+  const hosted = "https://example.com/inforce/";
+  for (const [viewer, start] of [
+    [hosted, hosted],
+    ["javascript:alert(1)//", site.url],
+  ]) {
+    const page = await dropped(
+      t,
+      repository({ "AGENTS.md": "Be brief.\n", "inforce.toml": `viewer = "${viewer}"\n` }),
+    );
+    await press(page, "Copy link");
+    await sees(page, "Link copied");
+    assert.equal((await page.evaluate(() => navigator.clipboard.readText())).split("#")[0], start);
+  }
+});
+
 test("the CLI's link opens from the address, a paste, and a saved page's meta tag", async (t) => {
   const link = inforce("link", repository(), "--viewer", site.url).trim();
   const pasted = await visit(t);

@@ -2,3 +2,7 @@
 interface Window {
   showDirectoryPicker?(): Promise<FileSystemDirectoryHandle>;
 }
+
+interface DataTransferItem {
+  getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
+}

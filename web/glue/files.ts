@@ -13,14 +13,26 @@ export function filesOf({ file: open, ...folder }: Folder): Files {
     ...folder,
     async read(path, range) {
       const file = await open(path);
-      const part = range ? file.slice(range.offset, range.offset + range.length) : file;
+      // Chromium blocks the page while it makes a slice.
+      const isWhole = !range || (range.offset === 0 && range.length >= file.size);
+      const part = isWhole ? file : file.slice(range.offset, range.offset + range.length);
       return new Uint8Array(await part.arrayBuffer());
     },
   };
 }
 
-/** A drop. Its entries list folders more than twice as fast as its handles. */
-export function droppedFolder(root: FileSystemDirectoryEntry): Folder {
+/**
+ * A drop. Its entries list folders more than twice as fast as its handle. The handle opens files
+ * faster and without blocking the page, but refuses some names and places.
+ */
+export function droppedFolder(
+  root: FileSystemDirectoryEntry,
+  handle?: Promise<FileSystemHandle | null>,
+): Folder {
+  const quick = handle?.then(
+    (handle) => handle && pickedFolder(handle as FileSystemDirectoryHandle),
+    () => null,
+  );
   return {
     name: root.name,
     links,
@@ -40,6 +52,8 @@ export function droppedFolder(root: FileSystemDirectoryEntry): Folder {
       }
     },
     async file(path) {
+      const file = await (await quick)?.file(path).catch(() => null);
+      if (file) return file;
       const entry = await new Promise<FileSystemEntry>((found, failed) =>
         root.getFile(path, {}, found, failed),
       );
@@ -50,9 +64,16 @@ export function droppedFolder(root: FileSystemDirectoryEntry): Folder {
 
 /** From `showDirectoryPicker`. */
 export function pickedFolder(root: FileSystemDirectoryHandle): Folder {
-  const folderAt = async (names: string[]) => {
-    let folder = root;
-    for (const name of names) folder = await folder.getDirectoryHandle(name);
+  // A handle stands for a path, so it outlives changes on the disk. A failure does not.
+  const folders = new Map([["", Promise.resolve(root)]]);
+  const folderAt = (names: string[]): Promise<FileSystemDirectoryHandle> => {
+    const path = names.join("/");
+    let folder = folders.get(path);
+    if (!folder) {
+      folder = folderAt(names.slice(0, -1)).then((parent) => parent.getDirectoryHandle(names.at(-1) ?? ""));
+      folders.set(path, folder);
+      folder.catch(() => folders.delete(path));
+    }
     return folder;
   };
   return {

@@ -82,7 +82,8 @@ class Inputs {
     if (others.length > 0) {
       this.viewer.showError("that is several things: drop the one folder that holds them");
     } else if (entry?.isDirectory) {
-      this.viewer.openFiles(watchedFiles(droppedFolder(entry as FileSystemDirectoryEntry)));
+      const folder = droppedFolder(entry as FileSystemDirectoryEntry, item?.getAsFileSystemHandle?.());
+      this.viewer.openFiles(watchedFiles(folder));
     } else if (file) {
       await this.openFile(file);
     } else if (text.trim()) {

@@ -29,7 +29,7 @@ export async function startWorker(script: string, module: Promise<WebAssembly.Mo
 }
 
 function scannerIn(worker: Worker): Scanner {
-  const send = (message: ToWorker) => worker.postMessage(message);
+  const send = (message: ToWorker, transfer: Transferable[] = []) => worker.postMessage(message, transfer);
   const listeners = new Map<number, (json: string) => void>();
   const folders = new Map<number, Files>();
   let jobs = 0;
@@ -41,7 +41,7 @@ function scannerIn(worker: Worker): Scanner {
         .get(data.id)
         ?.[data.type](data.path, data.range)
         .catch(() => undefined);
-      send({ type: "answer", call: data.call, value });
+      send({ type: "answer", call: data.call, value }, value instanceof Uint8Array ? [value.buffer] : []);
     }
   };
   return {
@@ -76,6 +76,7 @@ export function serveScans(): void {
       await init({ module_or_path: data.module }).catch(reportError);
       scanner = new WasmScanner();
       send({ type: "ready" });
+      WasmScanner.rehearse();
     } else if (data.type === "answer") {
       waiting.get(data.call)?.(data.value);
       waiting.delete(data.call);

@@ -1,11 +1,23 @@
 //! Made-up projects, as file-tree manifests. They are compiled in, so opening one makes no request.
 
+use inforce_core::host::TreeManifest;
+use inforce_core::stored::{self, Opened};
+
 pub struct Example {
     pub title: &'static str,
     pub shows: &'static str,
-    pub manifest: &'static str,
+    manifest: &'static str,
     /// Where it shows best: an agent, a start folder and a source.
     pub start: [&'static str; 3],
+}
+
+impl Example {
+    pub fn tree(&self) -> TreeManifest {
+        let Ok(Opened::Tree(manifest)) = stored::open(self.manifest.as_bytes()) else {
+            unreachable!("the examples are file-tree manifests")
+        };
+        manifest
+    }
 }
 
 pub static EXAMPLES: [Example; 3] = [

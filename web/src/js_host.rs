@@ -13,8 +13,8 @@ use wasm_bindgen_futures::JsFuture;
 
 /// Enough to hide a slow host's latency, and too few to flood the thread that answers.
 const LISTINGS_AT_ONCE: usize = 64;
-/// Chromium opens each dropped file with a call that blocks the page.
-const READS_AT_ONCE: usize = 12;
+/// Fewer, since a host may open each file with a call that blocks the page.
+const READS_AT_ONCE: usize = 24;
 
 #[wasm_bindgen]
 extern "C" {

@@ -12,3 +12,8 @@ mod scanner;
 mod search;
 mod ui;
 mod viewer;
+
+/// Smaller and faster than the default, and chains are made of many small allocations.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -17,12 +17,13 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::any_host::AnyHost;
+use crate::examples::EXAMPLES;
 use crate::js_host::JsHost;
 use crate::panic;
 use crate::search::{self, Found};
 
 /// Texts travel in pieces of about this size, so that reading one never holds the page up.
-const TEXT_BYTES_PER_REPLY: usize = 1 << 20;
+const TEXT_BYTES_PER_REPLY: usize = 1 << 18;
 
 /// A project. A folder's files and a zip's bytes travel beside the job.
 #[derive(Serialize, Deserialize)]
@@ -60,7 +61,12 @@ pub enum Reply {
     Audited(Box<Audited>),
     Verified(Recheck),
     Other(Box<Audit>),
-    Stored(Export, String),
+    Stored {
+        export: Export,
+        text: String,
+        /// From the project's config, which no audit carries between threads.
+        viewer: Option<String>,
+    },
     Found(Found),
     Failed(String),
     Panicked(String),
@@ -96,6 +102,19 @@ impl Scanner {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Browsers compile each function at its first call. An idle worker can get that over with.
+    pub fn rehearse() -> Promise {
+        wasm_bindgen_futures::future_to_promise(async {
+            let job = Job::Scan(
+                Some(Origin::Tree(EXAMPLES[0].tree())),
+                Options { findings: false, ..Options::default() },
+            );
+            let say =
+                |reply| drop(serde_json::to_string(&reply).map(|json| serde_json::from_str::<Reply>(&json)));
+            Ok(Project::default().run(job, JsValue::UNDEFINED, &say).await.is_ok().into())
+        })
     }
 
     /// Settles after the job's last reply.
@@ -148,8 +167,8 @@ impl Project {
             }
             Job::Store(options, export) => {
                 let (host, scan) = self.scanned()?;
-                let stored = export.of(&scan.audit_to_store(host, &options).await);
-                say(Reply::Stored(export, stored));
+                let audit = scan.audit_to_store(host, &options).await;
+                say(Reply::Stored { text: export.of(&audit), export, viewer: audit.config.viewer });
             }
             Job::Search(typed) => {
                 let Some(tree) = self.scan.as_ref().map(Scan::tree) else { return Ok(()) };
@@ -181,7 +200,8 @@ impl Project {
         }
         let mut scan = Scan::open(host).await.map_err(text)?;
         if let Some(options) = first_paint.filter(|_| scan.has_index()) {
-            report(scan.audit(host, &Options { findings: false, ..options.clone() }).await, None, say);
+            let options = Options { findings: false, dirty_flag: false, ..options.clone() };
+            report(scan.audit(host, &options).await, None, say);
         }
         scan.walk(host, |paths| say(Reply::Progress(paths))).await;
         self.scan = Some(scan);

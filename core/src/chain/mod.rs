@@ -16,7 +16,7 @@ pub(crate) use listing::{Identity, Listing, Offer};
 pub(crate) use loader::Loader;
 pub(crate) use rules::{Activation, Rules};
 pub use survey::Stop;
-pub use tally::{Tally, Totals};
+pub use tally::{Tally, TallyNotes, Totals};
 
 use crate::config::Assumptions;
 use crate::inventory::{CutMark, Gap, Kind, Part, Unit};

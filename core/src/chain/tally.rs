@@ -24,6 +24,12 @@ pub struct Totals {
 pub struct Tally<'a> {
     audit: &'a Audit,
     adapter: &'static Adapter,
+    notes: TallyNotes,
+}
+
+/// What a tally has worked out so far. It holds for one audit and one adapter.
+#[derive(Default)]
+pub struct TallyNotes {
     standing_rules: StandingRules,
     adds_optional: FxHashMap<ProjectPath, bool>,
     /// A full chain's totals and its survey chain's, by the scopes and settings that they depend on.
@@ -57,8 +63,16 @@ impl Totals {
 
 impl<'a> Tally<'a> {
     pub fn new(audit: &'a Audit, adapter: &'static Adapter) -> Self {
-        let (standing_rules, adds_optional, samples) = Default::default();
-        Self { audit, adapter, standing_rules, adds_optional, samples }
+        Self::resume(audit, adapter, TallyNotes::default())
+    }
+
+    /// With [`Tally::pause`], for a caller that cannot keep the audit borrowed.
+    pub fn resume(audit: &'a Audit, adapter: &'static Adapter, notes: TallyNotes) -> Self {
+        Self { audit, adapter, notes }
+    }
+
+    pub fn pause(self) -> TallyNotes {
+        self.notes
     }
 
     /// The survey's chain for this start folder, and the totals of the full one.
@@ -71,11 +85,11 @@ impl<'a> Tally<'a> {
             .into_iter()
             .filter(|folder| self.audit.inventory.scopes.binary_search(folder).is_ok())
         {
-            if !self.adds_optional.contains_key(&folder) {
+            if !self.notes.adds_optional.contains_key(&folder) {
                 self.survey(&folder);
             }
             key.extend(
-                self.adds_optional[&folder]
+                self.notes.adds_optional[&folder]
                     .then(|| folder.child(if folder == *scope { "itself" } else { "above" })),
             );
         }
@@ -88,7 +102,7 @@ impl<'a> Tally<'a> {
                 partial,
             )
         };
-        let (full, part) = *self.samples.entry(key).or_insert_with(sample);
+        let (full, part) = *self.notes.samples.entry(key).or_insert_with(sample);
         let whole = |field: fn(&Totals) -> u64| (field(&partial) + field(&full)).saturating_sub(field(&part));
         (
             chain,
@@ -105,7 +119,7 @@ impl<'a> Tally<'a> {
             self.adapter,
             &Query::new(self.adapter.id, scope),
             scope,
-            &self.standing_rules,
+            &self.notes.standing_rules,
         );
         let optional =
             chain.entries.iter().filter(|entry| (entry.when, entry.sends) != (When::Launch, Sends::Body));
@@ -114,7 +128,7 @@ impl<'a> Tally<'a> {
             .map(|entry| &entry.path)
             .chain(waiting.map(|file| &file.path))
             .any(|path| path.is_within(scope));
-        self.adds_optional.insert(scope.clone(), adds);
+        self.notes.adds_optional.insert(scope.clone(), adds);
         chain
     }
 }

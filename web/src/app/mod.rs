@@ -2,6 +2,7 @@
 
 mod export;
 mod history;
+mod inbox;
 mod place;
 mod project;
 mod scene;
@@ -19,6 +20,7 @@ use yew::prelude::*;
 
 pub use export::SharedLink;
 use history::History;
+use inbox::Inbox;
 pub use place::{Place, View};
 pub use project::Input;
 pub use scene::{Dispatch, Scene, Session, Shared};
@@ -117,6 +119,7 @@ pub struct App {
     options: MountOptions,
     history: Option<History>,
     scanner: AnyScanner,
+    inbox: Inbox,
     /// Goes up with each cancellation, so that late replies are recognised.
     round: u32,
     /// Whether the scanner holds the project that is shown.
@@ -146,6 +149,7 @@ impl Component for App {
             dispatch: Dispatch(scope.callback(Msg::Act)),
             history: (!embedded).then(|| History::attach(&scope)),
             scanner: options.scanner().unwrap_or_else(|| JsValue::from(Scanner::new()).unchecked_into()),
+            inbox: Inbox::new(scope.clone()),
             scope,
             options,
             round: 0,
@@ -198,6 +202,7 @@ impl Component for App {
 
     fn destroy(&mut self, _: &Context<Self>) {
         self.cancel();
+        self.inbox.close();
     }
 }
 

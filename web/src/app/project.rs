@@ -43,13 +43,10 @@ impl App {
     }
 
     pub(super) fn open_example(&mut self, example: &Example) {
-        let Ok(Opened::Tree(manifest)) = stored::open(example.manifest.as_bytes()) else {
-            unreachable!("the examples are file-tree manifests")
-        };
         let [agent, cwd, source] = example.start;
         let query = Query::new(agent, &cwd.parse().unwrap_or_default());
         self.begin(Place { query, source: source.parse().ok(), ..Place::default() }, false);
-        self.scan(Some(Origin::Tree(manifest)), &JsValue::UNDEFINED);
+        self.scan(Some(Origin::Tree(example.tree())), &JsValue::UNDEFINED);
     }
 
     fn open_stored(&mut self, bytes: &[u8], link: &str, from_address: bool) {
@@ -190,7 +187,7 @@ impl App {
             }
             Reply::Verified(recheck) => self.amend(Some(recheck), None),
             Reply::Other(audit) => self.amend(None, Some(*audit)),
-            Reply::Stored(export, text) => self.deliver(&export, text),
+            Reply::Stored { export, text, viewer } => self.deliver(&export, text, viewer.as_deref()),
             Reply::Failed(message) | Reply::Panicked(message) => self.state.error = Some(message),
         }
         self.state.progress = None;
@@ -205,7 +202,7 @@ impl App {
         // What went stale is worth comparing with.
         let other =
             self.session.take().and_then(|old| if old.is_stale() { Some(old.plain) } else { old.other });
-        self.session = Some(Session { other, ..Session::new(audit, plain, agents) });
+        self.session.insert(Session::new(audit, plain, agents)).other = other;
         self.outdated = true;
     }
 
@@ -230,11 +227,8 @@ impl App {
     }
 
     pub(super) fn ask(&self, job: &Job, input: &JsValue) {
-        let (scope, round) = (self.scope.clone(), self.round);
-        let reply = Closure::<dyn Fn(String)>::new(move |json: String| {
-            let reply = serde_json::from_str(&json).unwrap_or_else(|error| Reply::Failed(error.to_string()));
-            scope.send_message(Msg::Replied(round, reply));
-        });
+        let (inbox, round) = (self.inbox.clone(), self.round);
+        let reply = Closure::<dyn Fn(String)>::new(move |json| inbox.post(round, json));
         self.scanner.run(
             &serde_json::to_string(job).expect("a job is plain data"),
             input,

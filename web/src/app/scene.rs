@@ -1,5 +1,6 @@
 //! What is on screen, worked out once for each audit and query.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -69,6 +70,8 @@ pub struct Session {
     pub recheck: Option<Shared<Recheck>>,
     /// The other side of a comparison.
     pub other: Option<Shared<Audit>>,
+    /// What agents load at launch in the latest start folder. Changing agent or file keeps it.
+    launches: Rc<RefCell<Vec<(Query, Cell)>>>,
 }
 
 impl Session {
@@ -76,7 +79,19 @@ impl Session {
         let has_library = !inforce_core::views::library::library(&audit).is_empty();
         let audit = Shared::from(audit);
         let plain = plain.map_or_else(|| audit.clone(), Shared::from);
-        Self { audit, plain, agents, has_library, recheck: None, other: None }
+        Self { audit, plain, agents, has_library, recheck: None, other: None, launches: Rc::default() }
+    }
+
+    fn launch(&self, adapter: &'static Adapter, at: &Query) -> Cell {
+        let query = Query { assume: at.assume.clone(), ..Query::new(adapter.id, &at.cwd) };
+        let mut launches = self.launches.borrow_mut();
+        launches.retain(|(known, _)| known.cwd == query.cwd && known.assume == query.assume);
+        if let Some((_, cell)) = launches.iter().find(|(known, _)| *known == query) {
+            return cell.clone();
+        }
+        let cell = Cell::of(&self.audit.lean_chain(adapter, &query));
+        launches.push((query, cell.clone()));
+        cell
     }
 
     pub fn is_provisional(&self) -> bool {
@@ -119,12 +134,11 @@ impl Scene {
         let query = Query { agent: adapter.id.into(), ..query.clone() };
         let chain = audit.chain(&query).expect("the agent is in the registry");
         let verdict = verdict::verdict(audit, &chain, session.recheck.as_deref());
-        let at_launch = Query { file: None, subagent: None, ..query.clone() };
         let listed =
             session.agents.iter().copied().chain((!session.agents.contains(&adapter)).then_some(adapter));
         let cost = |other: &'static Adapter| match other == adapter {
             true => (other, Cell::of(&chain)),
-            false => (other, Cell::of(&audit.lean_chain(other, &at_launch))),
+            false => (other, session.launch(other, &query)),
         };
         let costs = listed.map(cost).collect();
         let mut findings: HashMap<_, Vec<_>> = HashMap::new();

@@ -1,10 +1,11 @@
 //! The folders that have instructions of their own, as an ARIA tree. Choosing one starts the agent there.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use inforce_core::agents::Adapter;
-use inforce_core::chain::Query;
+use inforce_core::chain::{Query, Tally, TallyNotes};
 use inforce_core::views::overview::{Cell, conflicts_by_scope};
 use inforce_core::{Audit, ProjectPath};
 use web_sys::ScrollLogicalPosition;
@@ -79,6 +80,7 @@ pub fn Scopes(SceneProps { scene }: &SceneProps) -> Html {
     let children = use_memo(audit.clone(), |audit| branches(&audit.inventory.scopes));
     let conflicts =
         use_memo((audit.clone(), scene.adapter.id), |(audit, id)| conflicts_by_scope(audit, Some(id)));
+    let notes = use_memo((audit.clone(), scene.adapter.id), |_| Shared::from(RefCell::default()));
     let toggled = use_state(BTreeMap::<ProjectPath, bool>::new);
     // Where the arrow keys are, with the start folder at the time: a new one takes the cursor along.
     let cursor = use_state(|| None::<(ProjectPath, ProjectPath)>);
@@ -153,7 +155,7 @@ pub fn Scopes(SceneProps { scene }: &SceneProps) -> Html {
                 <svg class="indent" width={((level - 1) * INDENT_PIXELS).to_string()} aria-hidden="true" />
                 <span class="twisty" onclick={twisty}>if open.is_some() {{icon(Icon::Chevron)}}</span>
                 <span class="label" title={label.clone()}>{label}</span>
-                <Cost audit={scene.audit.clone()} adapter={scene.adapter} {query} {conflicts} />
+                <Cost audit={scene.audit.clone()} adapter={scene.adapter} {query} {conflicts} notes={(*notes).clone()} />
             </div>
         }
     });
@@ -174,11 +176,20 @@ struct CostProps {
     adapter: &'static Adapter,
     query: Query,
     conflicts: usize,
+    notes: Shared<RefCell<TallyNotes>>,
 }
 
 /// A component, so that a row's chain is resolved only when it is seen and its question is new.
 #[component]
-fn Cost(props: &CostProps) -> Html {
-    let cell = Cell::of(&props.audit.lean_chain(props.adapter, &props.query));
-    html!(<>{trouble(cell.cut, props.conflicts)}{tokens(cell.launch_tokens)}</>)
+fn Cost(CostProps { audit, adapter, query, conflicts, notes }: &CostProps) -> Html {
+    // A tally shares work between rows, but knows only what the audit itself assumes.
+    let cell = if audit.config.assume.and(&query.assume) == audit.config.assume {
+        let mut tally = Tally::resume(audit, adapter, notes.take());
+        let (chain, totals) = tally.at(&query.cwd);
+        notes.replace(tally.pause());
+        Cell { launch_tokens: totals.launch(), ..Cell::of(&chain) }
+    } else {
+        Cell::of(&audit.lean_chain(adapter, query))
+    };
+    html!(<>{trouble(cell.cut, *conflicts)}{tokens(cell.launch_tokens)}</>)
 }
