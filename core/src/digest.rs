@@ -7,6 +7,7 @@ use sha2::{Digest as _, Sha256};
 
 /// Hex digits that a shortened checksum keeps.
 const SHORT: usize = 8;
+const DIGITS: &[u8; 16] = b"0123456789abcdef";
 
 /// Lower-case hex: all 64 digits, or a prefix.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -15,8 +16,12 @@ pub struct Digest(String);
 
 impl Digest {
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
-        let nibbles = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        Self(nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect())
+        let mut hex = String::with_capacity(64);
+        for byte in Sha256::digest(bytes) {
+            hex.push(DIGITS[usize::from(byte >> 4)].into());
+            hex.push(DIGITS[usize::from(byte & 15)].into());
+        }
+        Self(hex)
     }
 
     pub fn as_str(&self) -> &str {

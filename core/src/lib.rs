@@ -16,6 +16,7 @@ pub mod glob;
 pub mod host;
 pub mod inventory;
 pub mod limits;
+pub mod order;
 pub mod parallel;
 mod path;
 pub mod stored;

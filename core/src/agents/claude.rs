@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::glob::literal_bang;
+use crate::order::Order;
 use crate::text::settings::ABOVE_ROOT;
 
 pub(super) static ADAPTER: Adapter = Adapter {
@@ -163,7 +164,7 @@ impl<'a> Session<'a> {
             }
         };
         let mut files = l.rule_files(folder, &RULES, |source| Activation::scoped_by(paths(source)));
-        files.sort_by_cached_key(|file| {
+        files.order_by_cached_key(|file| {
             file.source().is_some_and(|source| paths(source).is_empty() == scoped)
         });
         l.unordered(|l| files.iter().for_each(|file| l.send_gated(&RULE, file, Why::Unconditional, &gate)));

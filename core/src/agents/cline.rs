@@ -1,6 +1,7 @@
 //! Cline CLI.
 
 use super::prelude::*;
+use crate::order::Order;
 use crate::text::collate;
 
 pub(super) static ADAPTER: Adapter = Adapter {
@@ -60,7 +61,7 @@ fn load(l: &mut Loader<'_>) {
         let by_path = || collate::key(&default_name(&file.path), locale.as_deref());
         file.source().and_then(|source| source.rank).ok_or_else(by_path)
     };
-    files.sort_by_cached_key(key);
+    files.order_by_cached_key(key);
     for twins in files.chunk_by(|a, b| key(a) == key(b)) {
         l.rule(&RULE, &twins[0], cwd);
         twins[1..].iter().for_each(|file| l.skip(file, Reason::SameName { as_path: twins[0].path.clone() }));

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::inventory::Encoding;
+use crate::order::Order;
 
 pub(super) static ADAPTER: Adapter = Adapter {
     id: "continue",
@@ -36,7 +37,7 @@ fn load(l: &mut Loader<'_>) {
     let cwd = l.cwd;
     l.send_first(&Delivery::whole("agent file"), cwd, &NAMES);
     let mut rules = l.rule_files(cwd, &RULES, activation);
-    rules.sort_by_key(|file| file.path.parts().count());
+    rules.order_by_key(|file| file.path.parts().count());
     rules.iter().for_each(|file| l.rule(&RULE, file, cwd));
     l.list(&SKILL, from_ref(cwd), &SKILLS);
 }

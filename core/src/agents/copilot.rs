@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::glob::comma_separated;
 use crate::inventory::Globs;
+use crate::order::Order;
 
 pub(super) static ADAPTER: Adapter = Adapter {
     id: "copilot",
@@ -116,7 +117,7 @@ fn rules(l: &mut Loader<'_>, folder: &ProjectPath, root: &ProjectPath) {
     let rules = Rules { lists_scoped: folder == root, ..RULE };
     for place in [INSTRUCTIONS, CLAUDE_RULES] {
         let mut files = l.rule_files(folder, &place, activation);
-        files.sort_by(|a, b| a.path.parts().cmp(b.path.parts()));
+        files.order_by(|a, b| a.path.parts().cmp(b.path.parts()));
         files.iter().for_each(|file| l.rule(&rules, file, root));
     }
 }

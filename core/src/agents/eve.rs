@@ -1,6 +1,7 @@
 //! eve, in its nested, workspace and flat layouts.
 
 use super::prelude::*;
+use crate::order::Order;
 use crate::path::{ends_with_any_case, split};
 use crate::text::collate;
 
@@ -147,7 +148,7 @@ pub(super) fn static_block(l: &mut Loader<'_>, folder: &ProjectPath) {
             Some(_) => rest.push(file),
         }
     }
-    rest.sort_by_cached_key(|file| collate::key(file.path.stem(), l.assume.locale.as_deref()));
+    rest.order_by_cached_key(|file| collate::key(file.path.stem(), l.assume.locale.as_deref()));
     match first.iter().chain(&rest).next() {
         Some(source) => l.hide(legacy, &source.path),
         None => first = legacy,

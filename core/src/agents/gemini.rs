@@ -1,6 +1,7 @@
 //! Gemini CLI.
 
 use super::prelude::*;
+use crate::order::Order;
 
 pub(super) static ADAPTER: Adapter = Adapter {
     id: "gemini",
@@ -52,7 +53,7 @@ fn load(l: &mut Loader<'_>) {
     let mut files: Vec<_> =
         l.ancestors_in_git().iter().flat_map(|folder| files_in(l, folder, &names)).collect();
     // Sorted as whole paths, so `Apps/GEMINI.md` comes before the root's file.
-    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files.order_by(|a, b| a.path.cmp(&b.path));
     l.send_named(&memory, files);
     l.list(&SKILL, from_ref(cwd), &SKILLS);
 

@@ -2,6 +2,7 @@
 
 use super::eve;
 use super::prelude::*;
+use crate::order::Order;
 use crate::text::collate;
 
 pub(super) static ADAPTER: Adapter = Adapter {
@@ -75,7 +76,7 @@ fn load(l: &mut Loader<'_>) {
         core_size.push((core.path.clone(), trimmed));
     }
     // Unlike eve, it sorts by the whole name, extension included.
-    rules.sort_by_cached_key(|file| collate::key(file.path.name(), l.assume.locale.as_deref()));
+    rules.order_by_cached_key(|file| collate::key(file.path.name(), l.assume.locale.as_deref()));
     rules.iter().for_each(|file| l.send(&Delivery::whole("owner-rules module"), file, Why::Unconditional));
     let sizes: Vec<_> = rules.iter().map(length).collect();
     l.meter("Owner rules", &sizes, RULE_CHARACTERS, Unit::Characters, Effect::Warns);

@@ -1,6 +1,7 @@
 //! Roo Code, in its default Code mode.
 
 use super::prelude::*;
+use crate::order::Order;
 
 pub(super) static ADAPTER: Adapter = Adapter {
     id: "roo",
@@ -55,7 +56,7 @@ fn load(l: &mut Loader<'_>) {
 
 fn folder_or_legacy(l: &mut Loader<'_>, folder: &Place, legacy: &[Place]) {
     let mut files = l.files(l.cwd, folder);
-    files.sort_by_cached_key(|file| file.path.name().to_lowercase());
+    files.order_by_cached_key(|file| file.path.name().to_lowercase());
     let Some(first) = files.first() else { return first_with_text(l, legacy) };
     let hidden = l.find_all(l.cwd, legacy);
     l.hide(hidden, &first.path);
@@ -64,7 +65,7 @@ fn folder_or_legacy(l: &mut Loader<'_>, folder: &Place, legacy: &[Place]) {
 
 fn first_with_text(l: &mut Loader<'_>, places: &[Place]) {
     let mut files = l.find_all(l.cwd, places);
-    files.sort_by_key(|file| file.source().is_some_and(|source| source.is_blank(Part::Whole)));
+    files.order_by_key(|file| file.source().is_some_and(|source| source.is_blank(Part::Whole)));
     let first = l.first_of(files);
     l.send_named(&DELIVERY, first);
 }

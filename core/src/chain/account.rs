@@ -8,13 +8,14 @@ use crate::ProjectPath;
 use crate::agents::Adapter;
 use crate::audit::HostNote;
 use crate::inventory::{Found, Gap, Kind, Target};
+use crate::order::Order;
 
 impl Loader<'_> {
     /// Orders the entries, and merges what the adapter said of each skipped file.
     pub(super) fn settle(&mut self) {
         self.enter_subagent();
         let Chain { entries, skipped, settings, .. } = &mut self.chain;
-        entries.sort_by_key(|entry| entry.when);
+        entries.order_by_key(|entry| entry.when);
         // A group that was spread over launch and later, or left with one member, is renumbered.
         let mut number = 0;
         for run in entries.chunk_by_mut(|a, b| (a.when, a.unordered_group) == (b.when, b.unordered_group)) {
@@ -32,7 +33,7 @@ impl Loader<'_> {
                 file.reasons = vec![Reason::SameFile { as_path: (*name).clone() }];
             }
         }
-        skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        skipped.order_by(|a, b| a.path.cmp(&b.path));
         skipped.dedup_by(|later, first| {
             let same = later.path == first.path;
             if same && !first.reasons.contains(&later.reasons[0]) {
@@ -40,7 +41,7 @@ impl Loader<'_> {
             }
             same
         });
-        settings.sort();
+        settings.order();
         settings.dedup();
     }
 
@@ -92,7 +93,7 @@ impl Loader<'_> {
             );
         let rest: Vec<_> = rest.collect();
         self.chain.skipped.extend(rest);
-        self.chain.skipped.sort_by(|a, b| (a.is_foreign(), &a.path).cmp(&(b.is_foreign(), &b.path)));
+        self.chain.skipped.order_by(|a, b| (a.is_foreign(), &a.path).cmp(&(b.is_foreign(), &b.path)));
         self.note_blind_spots(adapter);
         let applies =
             |notice: &super::Notice| self.cwd.is_within(&self.inventory.scope_of(&notice.path.parent()));

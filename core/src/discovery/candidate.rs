@@ -11,6 +11,7 @@ use super::redact::Redactor;
 use crate::ProjectPath;
 use crate::inventory::{Import, ImportTarget, Kind, Source, Syntax};
 use crate::limits::LIMITS;
+use crate::order::Order;
 use crate::text::imports::{self, Mention};
 use crate::text::{self, line_header, settings};
 
@@ -109,7 +110,7 @@ impl Candidate {
             if !self.keys.iter().any(|(known_base, known)| known_base == base && std::ptr::eq(*known, key)) {
                 self.keys.push((base.clone(), key));
                 // `.tool/tool.json` is also a `tool.json`. The outermost folder is stored last, and stays.
-                self.keys.sort_by_key(|(base, _)| std::cmp::Reverse(base.len()));
+                self.keys.order_by_key(|(base, _)| std::cmp::Reverse(base.len()));
             }
         }
         before.0 == Kind::Unsupported || (before.1, before.2) != (self.readers.len(), self.keys.len())

@@ -13,6 +13,7 @@ use crate::glob::{self, Dialect};
 use crate::host::{Host, Request};
 use crate::inventory::{Gap, Kind, Link, LinkTarget, Omission, Syntax};
 use crate::limits::{LIMITS, NAME_ALLOWANCE, name_cost};
+use crate::order::Order;
 use crate::{ProjectPath, parallel};
 
 const FOLDER_DEPTH: usize = 32;
@@ -140,7 +141,7 @@ impl<'a> Search<'a> {
             }
         }
         // The order decides what a limit leaves out, so it may not depend on the host.
-        hits.sort_by(|a, b| (b.0, b.1).cmp(&(a.0, a.1)));
+        hits.order_by(|a, b| (b.0, b.1).cmp(&(a.0, a.1)));
         hits.dedup_by(|a, b| a.0 == b.0 && a.1.eq_ignore_ascii_case(b.1));
         for (base, _, places) in hits {
             self.jobs.extend(places.iter().map(|place| Job::Look { base: base.clone(), place }));
@@ -378,7 +379,7 @@ impl<'a> Search<'a> {
             let bases = files.tree.folders().filter(|(_, nodes)| named(nodes, first).is_some());
             bases.map(|(base, _)| (base.child(&inner), Some(base.clone()))).collect()
         };
-        names.sort();
+        names.order();
         let named_as = files.locate(base, written);
         let want = |base| Want { base, named_as: named_as.clone(), ..Want::configured(syntax) };
         self.jobs.extend(names.into_iter().map(|(name, base)| Job::Open { name, want: want(base) }));
@@ -401,7 +402,7 @@ fn matching_files(files: &Files, top: &str, dialect: Dialect, pattern: &str, vie
                 .filter(|path| dialect.matching(&pattern, path).is_some()),
         );
     }
-    found.sort();
+    found.order();
     found
 }
 

@@ -12,6 +12,7 @@ use super::search::Catch;
 use crate::audit::Texts;
 use crate::glob::Dialect;
 use crate::inventory::{Gap, Inventory, Kind, LinkTarget, Omission, Source};
+use crate::order::Order;
 use crate::text::{collate, header};
 use crate::{ProjectPath, parallel};
 
@@ -115,7 +116,7 @@ fn rank_by_name(sources: &mut [Source], default_names: Vec<(usize, String)>, tex
         (collate::key(&name, None), position)
     };
     let mut keys: Vec<_> = default_names.into_iter().map(key).collect();
-    keys.sort();
+    keys.order();
     for (equals, rank) in keys.chunk_by(|a, b| a.0 == b.0).zip(0..) {
         equals.iter().for_each(|(_, position)| sources[*position].rank = Some(rank));
     }

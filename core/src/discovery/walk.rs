@@ -8,6 +8,7 @@ use crate::git::{Index, Tracked};
 use crate::host::{Answer, DirEntry, EntryKind, Host, HostInfo, LinkView, Request};
 use crate::inventory::{Gap, Omission};
 use crate::limits::LIMITS;
+use crate::order::Order;
 use crate::path::split;
 use crate::{ProjectPath, parallel};
 
@@ -105,7 +106,7 @@ impl<'a> Walker<'a> {
         }
         if !unlisted.is_empty() {
             nodes.append(&mut unlisted);
-            nodes.sort_by(|a, b| a.name.cmp(&b.name));
+            nodes.order_by(|a, b| a.name.cmp(&b.name));
         }
         nodes
     }
@@ -167,7 +168,7 @@ fn by_folder(index: &Index) -> FxHashMap<&str, Vec<(&str, Tracked)>> {
         }
     }
     for names in folders.values_mut() {
-        names.sort_by_key(|(name, _)| *name);
+        names.order_by_key(|(name, _)| *name);
         names.dedup_by_key(|(name, _)| *name);
     }
     folders

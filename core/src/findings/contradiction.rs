@@ -2,6 +2,7 @@
 
 use super::claims::Clash;
 use super::prelude::*;
+use crate::order::Order;
 
 pub(super) static CHECK: Check = Check {
     id: "contradiction",
@@ -26,7 +27,7 @@ pub(super) fn narrows(context: &Context<'_>, clash: &Clash) -> bool {
 /// often suggest a clash that a reader would not see.
 pub(super) fn hit(context: &Context<'_>, clash: &Clash) -> Hit {
     let mut sides = [clash.first, clash.second].map(|(position, line)| (&context.guides[position], line));
-    sides.sort_by_key(|(guide, _)| (guide.reach.scope.len(), !guide.reach.is_standing));
+    sides.order_by_key(|(guide, _)| (guide.reach.scope.len(), !guide.reach.is_standing));
     let [(outer, outer_line), (inner, line)] = sides;
     let hit = Hit::new(Note, clash.cause, &inner.source.path, line).beside(&outer.source.path, outer_line);
     hit.to(clash.readers.iter().copied()).started_in(&inner.reach.scope).alone()

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::study::Guide;
 use super::{Location, agent_names, likeness};
+use crate::order::Order;
 
 pub(super) static CHECK: Check = Check {
     id: "drift",
@@ -64,7 +65,7 @@ fn sections(guide: &Guide<'_>, lines: &[u32]) -> Vec<Location> {
         if is_heading { Some(position) } else { blocks[position].heading }
     };
     let mut runs: Vec<_> = lines.chunk_by(|a, b| section(a) == section(b)).collect();
-    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    runs.order_by_key(|run| std::cmp::Reverse(run.len()));
     let mut starts: Vec<_> = runs.iter().take(SECTIONS_SHOWN).map(|run| run[0]).collect();
     starts.sort_unstable();
     starts.resize(starts.len().max(1), 1);

@@ -6,6 +6,7 @@ use super::study::Study;
 use super::{CHECKS, Finding, rank};
 use crate::audit::Texts;
 use crate::discovery::Tree;
+use crate::order::Order;
 use crate::{Audit, ProjectPath, parallel};
 
 pub(crate) struct Inquiry<'a> {
@@ -43,7 +44,7 @@ impl<'a> Inquiry<'a> {
                 Err(paths) => wanted.extend(paths),
             }
         }
-        wanted.sort();
+        wanted.order();
         wanted.dedup();
         self.manifests.extend(wanted.iter().map(|path| (path.clone(), None)));
         (!wanted.is_empty()).then_some(wanted)
@@ -52,7 +53,7 @@ impl<'a> Inquiry<'a> {
     /// Worst first.
     pub fn findings(self) -> Vec<Finding> {
         let mut findings: Vec<_> = self.results.into_iter().flatten().flatten().collect();
-        findings.sort_by_key(|finding| finding.severity);
+        findings.order_by_key(|finding| finding.severity);
         findings
     }
 }

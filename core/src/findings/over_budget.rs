@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::study::Survey;
 use crate::chain::{Chain, Query};
+use crate::order::Order;
 
 pub(super) static CHECK: Check = Check {
     id: "over-budget",
@@ -42,7 +43,7 @@ fn costliest(context: &Context<'_>, survey: &Survey) -> Option<Chain> {
     let listings: rustc_hash::FxHashMap<_, _> =
         survey.stops.iter().map(|stop| (&stop.scope, listed(&stop.started_here))).collect();
     let mut stops: Vec<_> = survey.stops.iter().skip(1).collect();
-    stops.sort_by_cached_key(|stop| {
+    stops.order_by_cached_key(|stop| {
         let above: u64 = stop.scope.parent().lineage().iter().filter_map(|scope| listings.get(scope)).sum();
         std::cmp::Reverse(above + stop.started_here.tokens(When::Launch))
     });

@@ -9,6 +9,7 @@ use super::study::Study;
 use super::{Check, Finding, Hit, Location, Severity};
 use crate::agents;
 use crate::glob::Dialect;
+use crate::order::Order;
 
 const PLACES: usize = 12;
 const PLACES_OF_A_NOTE: usize = 6;
@@ -20,7 +21,7 @@ const NOTES: usize = 4;
 /// One check's findings, worst first.
 pub(super) fn findings(study: &Study<'_>, check: &Check, mut hits: Vec<Hit>) -> Vec<Finding> {
     // The sort is stable, so of two hits at one place the first that a check saw is kept.
-    hits.sort_by(|a, b| (&a.cause, &a.place, a.severity).cmp(&(&b.cause, &b.place, b.severity)));
+    hits.order_by(|a, b| (&a.cause, &a.place, a.severity).cmp(&(&b.cause, &b.place, b.severity)));
     hits.dedup_by(|later, first| {
         let same = (&later.cause, &later.place) == (&first.cause, &first.place);
         if same && later.severity == first.severity {
@@ -39,7 +40,7 @@ pub(super) fn findings(study: &Study<'_>, check: &Check, mut hits: Vec<Hit>) -> 
         groups.entry((hit.severity, hit.cause.clone(), hit.group.clone())).or_default().push(hit);
     }
     let mut findings: Vec<_> = groups.into_values().map(|hits| merge(check, hits)).collect();
-    findings.sort_by_key(|finding| {
+    findings.order_by_key(|finding| {
         (finding.severity, Reverse((finding.amount("tokens"), finding.locations.len())))
     });
     findings.chunk_by(|a, b| a.severity == b.severity).flat_map(capped).collect()

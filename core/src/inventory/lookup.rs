@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Gap, Inventory, Link, LinkTarget, Source};
 use crate::ProjectPath;
 use crate::limits::{LIMITS, NAME_ALLOWANCE, name_cost};
+use crate::order::Order;
 
 /// A name that an agent could open.
 #[derive(Clone, Debug)]
@@ -55,7 +56,7 @@ impl Inventory {
             let links: FxHashMap<_, _> = self.links.iter().map(|l| l.path.clone()).zip(0..).collect();
             let gaps: FxHashMap<_, _> = self.omissions.iter().map(|o| (o.path.clone(), o.cause)).collect();
             let mut paths: Vec<_> = sources.keys().chain(links.keys()).chain(gaps.keys()).cloned().collect();
-            paths.sort();
+            paths.order();
             paths.dedup();
             let spellings = paths.iter().rev().map(|p| (p.to_ascii_lowercase(), p.clone())).collect();
             let mut link_lengths: Vec<_> = self.links.iter().map(|link| link.path.len()).collect();
@@ -130,7 +131,7 @@ impl Inventory {
     pub fn files_below(&self, folder: &ProjectPath) -> Vec<Found<'_>> {
         let mut found = Vec::new();
         self.gather(folder, &mut Vec::new(), &mut found, &mut { NAME_ALLOWANCE });
-        found.sort_by(|a, b| a.path.cmp(&b.path));
+        found.order_by(|a, b| a.path.cmp(&b.path));
         found
     }
 

@@ -14,6 +14,7 @@ pub use source::{
     Unit,
 };
 
+use crate::order::Order;
 use crate::{ProjectPath, is_default};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -114,11 +115,11 @@ impl Inventory {
         mut omissions: Vec<Omission>,
     ) -> Self {
         scopes.push(ProjectPath::root());
-        scopes.sort();
+        scopes.order();
         scopes.dedup();
-        sources.sort_by(|a, b| a.path.cmp(&b.path));
-        links.sort_by(|a, b| a.path.cmp(&b.path));
-        omissions.sort();
+        sources.order_by(|a, b| a.path.cmp(&b.path));
+        links.order_by(|a, b| a.path.cmp(&b.path));
+        omissions.order();
         omissions.dedup();
         Self { git, scopes, sources, links, omissions, index: OnceLock::new() }
     }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::OpenError;
 use crate::Digest;
+use crate::order::Order;
 
 const DISCOVERY: &str = "gigaloom.instruction-discovery.v";
 const EFFECTIVE: &str = "gigaloom.effective-instructions.v";
@@ -150,7 +151,7 @@ pub(super) fn read(document: &Value) -> Result<Option<Manifest>, OpenError> {
         .iter()
         .map(|item| source(item, id_of(item).and_then(|id| estimates.get(id).copied())))
         .collect();
-    sources.sort_by_key(|source| {
+    sources.order_by_key(|source| {
         (source.included == Some(false), source.precedence.is_none(), source.precedence)
     });
     let conflict = |item: &Value| Conflict {
@@ -245,7 +246,7 @@ fn check_digests(document: &Value, head: &Value, context: &Value, items: &[&Valu
         .flat_map(|fields| fields.values_mut())
         .filter_map(Value::as_array_mut)
     {
-        items.sort_by_cached_key(Value::to_string);
+        items.order_by_cached_key(Value::to_string);
     }
     let digest = Digest::of(covered.to_string());
     check("manifest_digest", Some(context["manifest_digest"] == digest.as_str()));

@@ -13,6 +13,7 @@ use crate::config::Config;
 use crate::findings::Finding;
 use crate::inventory::{Inventory, Link, Omission, Source};
 use crate::limits::{LIMITS, Limits};
+use crate::order::Order;
 use crate::{Audit, Digest, ProjectPath, is_default, parallel};
 
 pub const FORMAT: &str = "inforce.summary";
@@ -101,9 +102,9 @@ impl Summary {
             }
         }
         for row in rows.values_mut() {
-            row.source.cuts.sort();
+            row.source.cuts.order();
             row.source.cuts.dedup();
-            row.conflicts.sort();
+            row.conflicts.order();
             row.conflicts.dedup();
         }
         let counts = [

@@ -7,6 +7,7 @@ use super::header;
 use super::markdown::{self, Regions, range_at};
 use crate::inventory::Syntax;
 use crate::limits::LIMITS;
+use crate::order::Order;
 
 const PATH_BYTES: usize = 1024;
 const CLOSERS: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
@@ -48,7 +49,7 @@ pub(crate) fn mentions(text: &str, syntaxes: &[Syntax]) -> Vec<Mention> {
         });
         found.extend(read.take(LIMITS.imports_per_file + 1));
     }
-    found.sort_by_key(|mention| mention.offset);
+    found.order_by_key(|mention| mention.offset);
     let (mut from, mut line) = (0, 1);
     for mention in &mut found {
         line += super::line_at(&text[from..], mention.offset - from) - 1;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::agents::Adapter;
 use crate::chain::{Chain, Reason, Sends, Tally, When};
 use crate::findings::Severity;
+use crate::order::Order;
 use crate::{Audit, ProjectPath, parallel};
 
 /// One agent, started in one folder.
@@ -92,7 +93,7 @@ pub fn matrix(audit: &Audit, agents: &[&'static Adapter]) -> Vec<Row> {
             None => rows.push(Row { scope: scope.clone(), folded: Vec::new(), cells }),
         }
     }
-    rows.sort_by_key(|row| {
+    rows.order_by_key(|row| {
         let cells = row.cells.iter();
         let worst = cells.clone().map(|cell| cell.launch_tokens).max();
         std::cmp::Reverse((cells.clone().any(|cell| cell.cut), cells.map(|cell| cell.conflicts).max(), worst))

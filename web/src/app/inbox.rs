@@ -1,4 +1,5 @@
-//! The scanner's replies, in order. Reading a large one and drawing it are separate tasks.
+//! The scanner's replies, in order. A large audit is read, staged and drawn in three tasks, so
+//! that none of them holds the page up.
 
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedSender, unbounded};
@@ -22,8 +23,12 @@ impl Inbox {
                     serde_json::from_str(&json).unwrap_or_else(|error| Reply::Failed(error.to_string()));
                 if json.len() > LARGE_BYTES && matches!(reply, Reply::Audited(_)) {
                     TimeoutFuture::new(0).await;
+                    scope.send_message(Msg::Undrawn(Box::new(Msg::Replied(round, reply))));
+                    TimeoutFuture::new(0).await;
+                    scope.send_message(Msg::Draw);
+                } else {
+                    scope.send_message(Msg::Replied(round, reply));
                 }
-                scope.send_message(Msg::Replied(round, reply));
             }
         });
         Self(sender)

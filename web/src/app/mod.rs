@@ -66,6 +66,9 @@ pub enum Msg {
     Act(Action),
     Open(Input),
     Replied(u32, Reply),
+    /// Takes effect now, and shows at the next [`Msg::Draw`].
+    Undrawn(Box<Msg>),
+    Draw,
     /// Back or Forward, with the entry's project and place.
     Returned(Option<(f64, Place)>),
     ActiveFile(Option<ProjectPath>),
@@ -173,6 +176,11 @@ impl Component for App {
             }
             Msg::Replied(round, _) if round != self.round => return false,
             Msg::Replied(_, reply) => self.hear(reply),
+            Msg::Undrawn(message) => {
+                Component::update(self, context, *message);
+                return false;
+            }
+            Msg::Draw => {}
             Msg::Returned(entry) => {
                 let is_current =
                     |project| self.history.as_ref().is_some_and(|history| history.is_current(project));

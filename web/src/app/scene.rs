@@ -9,6 +9,7 @@ use inforce_core::agents::{self, Adapter};
 use inforce_core::audit::HostNote;
 use inforce_core::chain::{Chain, Query};
 use inforce_core::findings::Finding;
+use inforce_core::order::Order;
 use inforce_core::views::overview::Cell;
 use inforce_core::views::recheck::Recheck;
 use inforce_core::views::verdict::{self, Verdict};
@@ -154,7 +155,7 @@ impl Scene {
     pub fn findings_at(&self, path: &ProjectPath, real: Option<&ProjectPath>) -> Vec<&Finding> {
         let names = std::iter::once(path).chain(real);
         let mut positions: Vec<_> = names.filter_map(|name| self.findings.get(name)).flatten().collect();
-        positions.sort();
+        positions.order();
         positions.dedup();
         positions.into_iter().map(|position| &self.audit.findings[*position]).collect()
     }

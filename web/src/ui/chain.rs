@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use inforce_core::ProjectPath;
 use inforce_core::chain::{Chain, Entry, Sends, Unknown, When};
+use inforce_core::order::Order;
 use inforce_core::views::verdict::Verdict;
 use inforce_core::words::{self, count};
 use web_sys::ScrollLogicalPosition;
@@ -146,7 +147,7 @@ impl List {
             return html!(if let Some(text) = if_none {<Group title={plain(title)} open=true><p class="none">{text}</p></Group>});
         }
         if self.by_cost {
-            ranked.sort_by_key(|(position, _)| std::cmp::Reverse(entries[*position].tokens));
+            ranked.order_by_key(|(position, _)| std::cmp::Reverse(entries[*position].tokens));
         }
         let costs = ranked.iter().map(|(position, _)| u64::from(entries[*position].tokens));
         let (total, most) = (costs.clone().sum::<u64>(), costs.max().unwrap_or(0));
@@ -196,7 +197,7 @@ impl List {
             return html!();
         }
         // What the agent passed over here matters more than what belongs elsewhere.
-        positions.sort_by_key(|at| !skipped[*at].is_consulted());
+        positions.order_by_key(|at| !skipped[*at].is_consulted());
         let pinned = positions.iter().position(|at| self.is_selected(&skipped[*at].path));
         let (list, size) = (self.clone(), count(positions.len(), "source"));
         let rows = Rows::of(positions, ROW_PIXELS, move |at| {

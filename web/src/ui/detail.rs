@@ -2,6 +2,7 @@
 
 use inforce_core::chain::Sends;
 use inforce_core::inventory::Kind;
+use inforce_core::order::Order;
 use inforce_core::views::why::{Answer, why};
 use inforce_core::{ProjectPath, agents, words};
 use web_sys::HtmlElement;
@@ -104,7 +105,7 @@ fn about_agent(scene: &Scene, can_open: bool) -> Html {
             }
         }
     }
-    findings.sort_by_key(|found| found.severity);
+    findings.order_by_key(|found| found.severity);
     let settings = scene.chain.settings.iter().map(|path| {
         html!(<dd>{button("link code", path, scene.dispatch.on(Action::Select(path.clone(), None)))}</dd>)
     });

@@ -9,6 +9,7 @@ use super::clause::Force;
 use super::words::{Role, id_of};
 use super::{About, Claim, Subject};
 use crate::findings::study::Guide;
+use crate::order::Order;
 
 /// How many claims of one scope are remembered for each word or setting.
 const REMEMBERED: usize = 48;
@@ -42,7 +43,7 @@ type Index<'a> = FxHashMap<Key, Vec<(usize, &'a Claim)>>;
 
 pub(in crate::findings) fn clashes(guides: &[Guide<'_>]) -> Vec<Clash> {
     let mut order: Vec<_> = (0..guides.len()).filter(|at| !guides[*at].reach.readers.is_empty()).collect();
-    order.sort_by_key(|at| &guides[*at].reach.scope);
+    order.order_by_key(|at| &guides[*at].reach.scope);
     let mut scopes: FxHashMap<&str, Index<'_>> = FxHashMap::default();
     let mut found = Vec::new();
     for position in order {

@@ -2,6 +2,7 @@
 
 use super::clause::{Clause, Force};
 use super::words::{Role, Word};
+use crate::order::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::findings) enum Value {
@@ -190,7 +191,7 @@ fn indentation(clause: &Clause, words: &[&Word], strangers: usize) -> Option<Val
 fn version(clause: &Clause, words: &[&Word], text: &str) -> Option<(Setting, Value)> {
     let mut telling: Vec<_> =
         words.iter().filter(|word| !matches!(word.concept, "version" | "runtime")).collect();
-    telling.sort_by_key(|word| word.offset);
+    telling.order_by_key(|word| word.offset);
     let at = telling
         .windows(2)
         .position(|pair| RUNTIMES.contains(&pair[0].concept) && pair[1].number.is_some())?;
