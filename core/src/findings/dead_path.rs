@@ -31,7 +31,7 @@ const BUILT: &[&str] = &[
 const HEDGES: &[&str] = &[
     "e.g", "example", "например", "such as", " like ", "for instance", "creat", "generat", "if ",
     "optional", "no longer", "removed", "delet", "former", "previous", "legacy", " old ", "renamed",
-    "moved", "not ", "n't", "never", " no ", "instead", "will ", "would", "planned", "future", "output",
+    "moved", "not ", "n't", "never", " no ", "none", "missing", "absent", "instead", "will ", "would", "planned", "future", "output",
     "write", "written", "save", "upstream", "repo", "ignore", " new ", "→", "->", "avoid", "todo", "while",
     "пример", "созда", "если", " не ", "удал", "генер", "сохран", "例如", "如", "创建", "生成",
 ];
@@ -285,6 +285,7 @@ mod tests {
         for guide in [
             "`ui/Menu.ts`, `src/gen/api.ts`, `dist/a.ts`, `src/foo/a.ts`, `../site/a.md`, `acme/lib.ts`, `src/<area>/a.ts`",
             "Create `src/pay/vat.ts`.",
+            "Rates: none found in `src/pay/vat.ts`.",
             "`src/tax.h/.ts` and `src/pay/newRate.ts`",
             "[route](/guide/start), [site](https://a.b/c.md), [next door](../other/a.md)",
         ] {

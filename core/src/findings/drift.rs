@@ -28,23 +28,23 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             continue;
         }
         let only_in = |a: &Guide<'_>, b: &Guide<'_>| {
-            {
-                let text = context.text(&a.source.path);
-                let (mut numbers, lines) =
-                    (likeness::only_in(text, &a.page.lines, &b.page.lines), text.lines().collect::<Vec<_>>());
-                // Rules name each other with the ending that their own agent needs.
-                numbers.retain(|number| {
-                    a.source.kind != Kind::Rule || !lines[*number as usize - 1].contains(".md")
-                });
-                numbers
-            }
+            let text = context.text(&a.source.path);
+            let (mut numbers, lines) =
+                (likeness::only_in(text, &a.page.lines, &b.page.lines), text.lines().collect::<Vec<_>>());
+            // Rules name each other with the ending that their own agent needs.
+            numbers
+                .retain(|number| a.source.kind != Kind::Rule || !lines[*number as usize - 1].contains(".md"));
+            numbers
         };
         let (in_first, in_second) = (only_in(first, second), only_in(second, first));
         let differences = in_first.len() + in_second.len();
         if differences == 0 {
             continue;
         }
-        let is_sure = differences >= FEWEST_ONE_WAY || (!in_first.is_empty() && !in_second.is_empty());
+        // What a rule lacks of a whole guide may be in the rules beside it.
+        let is_part = (first.source.kind == Kind::Rule) != (second.source.kind == Kind::Rule);
+        let is_sure =
+            !is_part && (differences >= FEWEST_ONE_WAY || (!in_first.is_empty() && !in_second.is_empty()));
         let mut places = sections(first, &in_first).into_iter().chain(sections(second, &in_second));
         let mut hit = Hit::new(Severity::warning_if(is_sure), "", &first.source.path, 1);
         hit.place = Location { related: false, ..places.next().unwrap_or_default() };
@@ -107,6 +107,14 @@ mod tests {
             found("drift", &[("AGENTS.md", &agents), ("CLAUDE.md", &claude)]),
             ["warning AGENTS.md:21 (CLAUDE.md:21)"]
         );
+    }
+
+    #[test]
+    fn a_rule_that_differs_from_a_guide_is_a_note() {
+        let rule = format!("---\nalwaysApply: true\n---\n{}Deploy on Mondays.", prose("a", 20));
+        let guide = prose("a", 20) + "Deploy on Fridays.";
+        let files = [(".cursor/rules/a.mdc", rule.as_str()), (".claude/CLAUDE.md", &guide)];
+        assert!(matches!(&found("drift", &files)[..], [only] if only.starts_with("note ")));
     }
 
     #[test]
