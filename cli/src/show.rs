@@ -1,13 +1,13 @@
 //! `inforce show`
 
 use anyhow::Context;
-use inforce_core::chain::{Chain, Entry, Query, Reason, Sends, When, Why};
+use inforce_core::chain::{Chain, Entry, Query, Sends, When, Why};
 use inforce_core::discovery::Options;
 use inforce_core::inventory::Kind;
 use inforce_core::views::preview::{self, Content};
 use inforce_core::views::verdict::verdict;
 use inforce_core::views::{budget, diff};
-use inforce_core::words::{self, count, number};
+use inforce_core::words::{self, count, number, reasons};
 use inforce_core::{Audit, agents};
 
 use crate::args::{Format, Position, Report, WhatIf};
@@ -191,10 +191,6 @@ pub fn name(entry: &Entry) -> String {
         Some(real) => format!("{} → {real}", entry.path),
         None => format!("{} → outside the project", entry.path),
     }
-}
-
-pub fn reasons(reasons: &[Reason]) -> String {
-    reasons.iter().map(Reason::to_string).collect::<Vec<_>>().join("; ")
 }
 
 fn skipped(page: &mut Page, audit: &Audit, query: &Query, chain: &Chain, all: bool) {

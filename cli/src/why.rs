@@ -89,7 +89,7 @@ fn rows(answer: &Answer) -> Vec<Vec<Cell>> {
         return vec![match answer.reasons.as_slice() {
             _ if answer.unknown => vec![agent, cell(WARN, "unknown"), cell(DIM, "scan again")],
             [] => vec![agent, cell(GOOD, "consulted"), cell(DIM, "its settings decide what loads")],
-            reasons => vec![agent, cell(WARN, "not loaded"), cell(DIM, show::reasons(reasons))],
+            reasons => vec![agent, cell(WARN, "not loaded"), cell(DIM, words::reasons(reasons))],
         }];
     }
     let row = |entry: &inforce_core::chain::Entry| {

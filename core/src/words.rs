@@ -51,6 +51,10 @@ pub fn folder(path: &ProjectPath) -> String {
     if path.is_root() { "the root".into() } else { format!("{path}/") }
 }
 
+pub fn reasons(reasons: &[Reason]) -> String {
+    reasons.iter().map(Reason::to_string).collect::<Vec<_>>().join("; ")
+}
+
 /// Characters that show as nothing, or that change the direction of what follows.
 pub fn is_invisible(c: char) -> bool {
     matches!(c,

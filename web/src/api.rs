@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use inforce_core::chain::{Chain, Query, Reason, When};
+use inforce_core::chain::{Chain, Query, When};
 use inforce_core::discovery::{Options, Scan};
 use inforce_core::host::MemoryHost;
 use inforce_core::stored::{self, Opened, Summary};
@@ -141,8 +141,7 @@ fn explained(audit: &Audit, chain: &Chain) -> Value {
         value["entries"][position]["explanation"] = entry.why.to_string().into();
     }
     for (position, file) in chain.skipped.iter().enumerate() {
-        let reasons: Vec<_> = file.reasons.iter().map(Reason::to_string).collect();
-        value["skipped"][position]["explanation"] = reasons.join("; ").into();
+        value["skipped"][position]["explanation"] = inforce_core::words::reasons(&file.reasons).into();
     }
     let verdict = verdict(audit, chain, None);
     value["verdict"] = json!(verdict);

@@ -156,7 +156,7 @@ fn Whys(WhysProps { scene, path }: &WhysProps) -> Html {
             }
             Answer { reasons, .. } if reasons.is_empty() => ("note", Icon::Info, "read as settings".into()),
             Answer { reasons, .. } => {
-                ("note", Icon::Close, format!("not loaded: {}", rows::reasons(reasons)))
+                ("note", Icon::Close, format!("not loaded: {}", words::reasons(reasons)))
             }
         };
         html!(<><dt class={class}>{icon(symbol)}{agents::name_of(answer.agent)}</dt><dd>{sentence(text)}</dd></>)

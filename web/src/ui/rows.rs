@@ -1,9 +1,10 @@
 //! One line of a chain: an entry that is in force, or a candidate that is not.
 
 use inforce_core::ProjectPath;
-use inforce_core::chain::{Entry, Reason, Sends, Skipped};
+use inforce_core::chain::{Entry, Sends, Skipped};
 use inforce_core::findings::Severity;
 use inforce_core::inventory::Kind;
+use inforce_core::words::reasons;
 use yew::prelude::*;
 
 use super::parts::{self, Icon, badge, mark, sentence, tag, tone};
@@ -11,10 +12,6 @@ use crate::app::{Action, Scene};
 
 /// Cuts come from the chain itself, which knows this start folder.
 const CUT: &str = "cut";
-
-pub fn reasons(reasons: &[Reason]) -> String {
-    reasons.iter().map(Reason::to_string).collect::<Vec<_>>().join("; ")
-}
 
 /// What an entry's row says of it: why it is there, or where it is cut.
 pub fn account(entry: &Entry) -> String {
