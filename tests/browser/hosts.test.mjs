@@ -94,17 +94,19 @@ test("a folder's handle, as the directory picker gives it", async (t) => {
   await agreesWithCli(page, root);
 });
 
+/** Runs in the page: a file that says "hold" is not read until `release()`. */
+function hold() {
+  const { arrayBuffer } = Blob.prototype;
+  const released = new Promise((release) => Object.assign(window, { release }));
+  Blob.prototype.arrayBuffer = async function () {
+    if ((await this.text()) === "hold") await released;
+    return arrayBuffer.call(this);
+  };
+}
+
 test("the index is shown first, and a scan can be cancelled and resumed", async (t) => {
   const root = write(repository(), { "untracked/AGENTS.md": "New.\n", "untracked/.gitignore": "hold" });
   // Only the walk reads that ignore file, so holding it back stops the scan half-way.
-  const hold = () => {
-    const { arrayBuffer } = Blob.prototype;
-    const released = new Promise((release) => Object.assign(window, { release }));
-    Blob.prototype.arrayBuffer = async function () {
-      if ((await this.text()) === "hold") await released;
-      return arrayBuffer.call(this);
-    };
-  };
   const page = await visit(t, { prepare: (page) => page.addInitScript(hold) });
   await drop(page, root);
   await sees(page, "Still looking for untracked files");
@@ -117,6 +119,18 @@ test("the index is shown first, and a scan can be cancelled and resumed", async 
   await page.evaluate("release()");
   await press(page, "Scan again");
   await page.getByRole("treeitem", { name: "untracked" }).waitFor();
+  await agreesWithCli(page, root);
+});
+
+test("a large project shows its root's chain before any other source is read", async (t) => {
+  const many = Object.fromEntries(Array.from({ length: 5100 }, (_, number) => [`src/f${number}.ts`, ""]));
+  const root = repository({ ...SHOP, ...many, "web/AGENTS.md": "hold" });
+  const page = await visit(t, { prepare: (page) => page.addInitScript(hold) });
+  await drop(page, root);
+  await sees(page, "Still looking for untracked files");
+  assert.deepEqual(await paths(page, /^At launch/), LAUNCH);
+  await page.evaluate("release()");
+  await page.getByRole("treeitem", { name: "web" }).waitFor();
   await agreesWithCli(page, root);
 });
 

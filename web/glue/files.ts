@@ -21,6 +21,29 @@ export function filesOf({ file: open, ...folder }: Folder): Files {
   };
 }
 
+/** What every scan starts with. It would ask for one after the other, each time from the worker. */
+const READ_FIRST = [".git/index", ".git/config", ".git/HEAD", ".git/info/exclude"];
+const READ_AHEAD_BYTES = 2 ** 25;
+
+/** Each early answer serves once, so a later scan reads afresh. */
+export function readingAhead(files: Files): Files {
+  const start = (path: string) => files.read(path, { offset: 0, length: READ_AHEAD_BYTES }).catch(() => null);
+  const top = [files.list("").catch(() => null)];
+  const early = new Map(READ_FIRST.map((path) => [path, start(path)]));
+  return {
+    ...files,
+    list: async (folder) => (!folder && (await top.pop())) || files.list(folder),
+    async read(path, range) {
+      const started = early.get(path);
+      early.delete(path);
+      const content = await started;
+      return content && content.length < READ_AHEAD_BYTES && !range?.offset
+        ? content
+        : files.read(path, range);
+    },
+  };
+}
+
 /**
  * A drop. Its entries list folders more than twice as fast as its handle. The handle opens files
  * faster and without blocking the page, but refuses some names and places.

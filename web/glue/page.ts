@@ -1,6 +1,6 @@
 // The standalone page: it loads the wasm, and hands the viewer what is dropped, picked or pasted.
 import init, { mount } from "inforce-wasm";
-import { droppedFolder, filesOf, listedFolder, pickedFolder } from "./files";
+import { droppedFolder, filesOf, listedFolder, pickedFolder, readingAhead } from "./files";
 import type { Viewer } from "./types";
 import { watchedFiles } from "./watch";
 import { startWorker } from "./worker";
@@ -83,7 +83,7 @@ class Inputs {
       this.viewer.showError("that is several things: drop the one folder that holds them");
     } else if (entry?.isDirectory) {
       const folder = droppedFolder(entry as FileSystemDirectoryEntry, item?.getAsFileSystemHandle?.());
-      this.viewer.openFiles(watchedFiles(folder));
+      this.viewer.openFiles(readingAhead(watchedFiles(folder)));
     } else if (file) {
       await this.openFile(file);
     } else if (text.trim()) {

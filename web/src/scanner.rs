@@ -201,6 +201,9 @@ impl Project {
         let mut scan = Scan::open(host).await.map_err(text)?;
         if let Some(options) = first_paint.filter(|_| scan.has_index()) {
             let options = Options { findings: false, dirty_flag: false, ..options.clone() };
+            if let Some(audit) = scan.glance(host, &options).await {
+                report(audit, None, say);
+            }
             report(scan.audit(host, &options).await, None, say);
         }
         scan.walk(host, |paths| say(Reply::Progress(paths))).await;

@@ -25,6 +25,8 @@ pub(super) struct Files {
     pub absolute_root: Option<String>,
     /// Folders that a user asked about, by the names given.
     pub entered: Vec<ProjectPath>,
+    /// Whether agents look only in the root's own places, for a first glance.
+    pub root_only: bool,
     contents: FxHashMap<ProjectPath, Content>,
     content_bytes: u64,
     link_texts: FxHashMap<ProjectPath, Option<String>>,

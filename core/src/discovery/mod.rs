@@ -24,6 +24,8 @@ use crate::host::{Host, HostInfo, LinkView, Request, ask};
 use crate::inventory::{Inventory, Kind};
 use crate::{ProjectPath, findings};
 
+const LARGE_PROJECT_PATHS: usize = 5_000;
+
 /// Which audit to make of a scanned project.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -111,6 +113,15 @@ impl Scan {
         self.files.index.is_some()
     }
 
+    /// Before the walk of a large project: an audit of the root's own sources, which are few to read.
+    pub async fn glance(&mut self, host: &impl Host, options: &Options) -> Option<Audit> {
+        self.files.index.as_ref().filter(|_| !self.walked)?.entries().nth(LARGE_PROJECT_PATHS).map(drop)?;
+        self.files.root_only = true;
+        let audit = self.audit(host, options).await;
+        self.files.root_only = false;
+        (!audit.inventory.sources.is_empty()).then_some(audit)
+    }
+
     /// Lists every folder that is not ignored. `progress` hears the number of paths so far.
     pub async fn walk(&mut self, host: &impl Host, progress: impl Fn(usize)) {
         let mut tree = Tree::default();
@@ -147,7 +158,7 @@ impl Scan {
     }
 
     pub async fn audit(&mut self, host: &impl Host, options: &Options) -> Audit {
-        if !self.walked {
+        if !self.walked && self.files.tree.folders.is_empty() {
             self.files.tree = self.walker().index_only();
         }
         let view = View { local: options.local, flatten_links: options.windows };

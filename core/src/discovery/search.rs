@@ -127,7 +127,8 @@ impl<'a> Search<'a> {
             let sound = resolved.links.into_iter().filter(|_| matches!(resolved.end, End::Folder(_)));
             self.catch.add_links(sound);
         }
-        for (base, nodes) in files.tree.folders().chain(ignored) {
+        let bases = files.tree.folders().chain(ignored);
+        for (base, nodes) in bases.filter(|(base, _)| !files.root_only || base.is_root()) {
             for node in nodes {
                 let (letter, length) = outline(&node.name);
                 if !outlines[letter][length] {
