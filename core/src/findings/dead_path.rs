@@ -192,13 +192,8 @@ fn span(context: &Context<'_>, bases: &[ProjectPath], text: &str) -> Option<Verd
         .next()
         .filter(|_| is_file && anchored > 0 && namesakes.next().is_none())
         .map(|folder| folder.child(name));
-    // `crate/module.rs` is often short for a file deep in that folder.
-    let is_shorthand = context
-        .folders_with(name)
-        .take(NAMESAKES)
-        .any(|folder| anchored == 0 && folder.parts().any(|part| part == parts[0]));
-    let is_near = anchored + 1 >= parts.len() || anchored >= 2 || (is_file && floating >= 2);
-    Some((Severity::warning_if((is_near && !is_shorthand && !is_folder) || moved.is_some()), "path", moved))
+    // Without a file that it clearly meant, it is too often planned, optional or a warning against itself.
+    Some((Severity::warning_if(moved.is_some()), "path", moved))
 }
 
 /// Guides tell where an agent's files would go, whether or not there are any.
