@@ -26,7 +26,7 @@ fn only_errors_fail_unless_more_is_asked() {
 #[test]
 fn text_shows_both_lines_and_json_neither() {
     let project = Project::new(&[("AGENTS.md", "Indent with tabs.\n\nIndent with 2 spaces.\n")]);
-    let text = project.out("check");
+    let text = project.out("check --notes");
     assert!(text.contains("| Indent with tabs.") && text.contains("| Indent with 2 spaces."), "{text}");
     let finding = &project.json("check")["findings"][0];
     assert_eq!(

@@ -14,6 +14,9 @@ pub(super) static CHECK: Check = Check {
     explain,
 };
 
+/// A table may only say when to obey a rule. Below this many tokens, the doubt outweighs the cost.
+const COSTLY: u32 = 1_000;
+
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let mut hits = Vec::new();
     let described = std::cell::LazyCell::new(|| described_as_on_demand(context));
@@ -45,7 +48,9 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
                 hit(Warning, "unscoped", "alwaysApply")
             }
             [] => match described.get(entry.path.name()).filter(|_| header.is_none()) {
-                Some((guide, line)) => hit(Warning, "unscoped", "").beside(guide, *line),
+                Some((guide, line)) => {
+                    hit(Severity::warning_if(entry.tokens >= COSTLY), "unscoped", "").beside(guide, *line)
+                }
                 None => continue,
             },
         };
@@ -124,8 +129,12 @@ mod tests {
         }
         let table = ("CLAUDE.md", "| Rule | Use |\n|-|-|\n| `sql.md` | When writing queries |");
         assert_eq!(
-            found("always-on", &[(RULE, "Hi"), table]),
+            found("always-on", &[(RULE, &"Name each column. ".repeat(400)), table]),
             [format!("warning unscoped {RULE}:1 (CLAUDE.md:3)")]
+        );
+        assert_eq!(
+            found("always-on", &[(RULE, "Hi"), table]),
+            [format!("note unscoped {RULE}:1 (CLAUDE.md:3)")]
         );
     }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
+use crate::agents::Evidence;
 
 pub(super) static CHECK: Check = Check {
     id: "sent-twice",
@@ -17,7 +18,11 @@ const COSTLY: u32 = 100;
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let mut hits = Vec::new();
-    for chain in context.stops().flat_map(|(_, stop)| stop.chains()) {
+    for (adapter, chain) in
+        context.stops().flat_map(|(adapter, stop)| stop.chains().map(move |chain| (adapter, chain)))
+    {
+        // Vendors' pages do not say whether an agent notices that it has a text already.
+        let is_known = matches!(adapter.evidence, Evidence::Observed | Evidence::Source);
         let mut first_with = FxHashMap::default();
         let sent = chain
             .entries
@@ -39,7 +44,7 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             let (extra, kept) = if first.depth > entry.depth { (first, entry) } else { (entry, first) };
             let ((path, line), (other, other_line)) = (place(extra), place(kept));
             let cause = if first.real_path == entry.real_path { "same_file" } else { "copy" };
-            let hit = Hit::new(Severity::warning_if(entry.tokens >= COSTLY), cause, &path, line);
+            let hit = Hit::new(Severity::warning_if(is_known && entry.tokens >= COSTLY), cause, &path, line);
             hits.push(
                 hit.beside(&other, other_line)
                     .to([chain.agent])
