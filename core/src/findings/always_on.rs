@@ -14,9 +14,6 @@ pub(super) static CHECK: Check = Check {
     explain,
 };
 
-/// A table may only say when to obey a rule. Below this many tokens, the doubt outweighs the cost.
-const COSTLY: u32 = 1_000;
-
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let mut hits = Vec::new();
     let described = std::cell::LazyCell::new(|| described_as_on_demand(context));
@@ -47,10 +44,9 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             [] if says("false") && header.is_some_and(|header| !has_globs(header)) => {
                 hit(Warning, "unscoped", "alwaysApply")
             }
+            // A table may only say when to obey a rule, and not when to load it.
             [] => match described.get(entry.path.name()).filter(|_| header.is_none()) {
-                Some((guide, line)) => {
-                    hit(Severity::warning_if(entry.tokens >= COSTLY), "unscoped", "").beside(guide, *line)
-                }
+                Some((guide, line)) => hit(Note, "unscoped", "").beside(guide, *line),
                 None => continue,
             },
         };
@@ -128,10 +124,7 @@ mod tests {
             assert_eq!(found("always-on", &[(RULE, &rule)]), [format!("warning unscoped {RULE}:2")]);
         }
         let table = ("CLAUDE.md", "| Rule | Use |\n|-|-|\n| `sql.md` | When writing queries |");
-        assert_eq!(
-            found("always-on", &[(RULE, &"Name each column. ".repeat(400)), table]),
-            [format!("warning unscoped {RULE}:1 (CLAUDE.md:3)")]
-        );
+
         assert_eq!(
             found("always-on", &[(RULE, "Hi"), table]),
             [format!("note unscoped {RULE}:1 (CLAUDE.md:3)")]
