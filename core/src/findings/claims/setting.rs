@@ -51,6 +51,10 @@ const RUNTIMES: &[&str] = &["node", "python", "go", "java", "ruby", "php", "rust
 /// A clause with more words than this that no lexicon knows is about something else.
 const STRANGERS: usize = 4;
 
+fn is_stranger(word: &Word) -> bool {
+    word.concept.is_empty() && word.number.is_none()
+}
+
 pub(super) fn is_cue(concept: &str) -> bool {
     const OTHERS: &[&str] =
         &["quote", "lf", "crlf", "export", "indent", "tab", "space", "line", "wrap", "coverage"];
@@ -69,7 +73,7 @@ pub(super) fn read(clause: &Clause, text: &str) -> Vec<(Setting, Value)> {
     let among = |list: &'static [&str]| -> Vec<&'static str> {
         list.iter().copied().filter(|name| has(name)).collect()
     };
-    let strangers = words.iter().filter(|word| word.concept.is_empty() && word.number.is_none()).count();
+    let strangers = words.iter().filter(|word| is_stranger(word)).count();
     if strangers > STRANGERS {
         return found;
     }
@@ -200,9 +204,7 @@ fn version(clause: &Clause, words: &[&Word], text: &str) -> Option<(Setting, Val
         "node" | "java" => (6..60).contains(&major),
         _ => major < 10 && minor.is_some(),
     };
-    let strangers = |words: &[&&Word]| {
-        words.iter().filter(|word| word.concept.is_empty() && word.number.is_none()).count()
-    };
+    let strangers = |words: &[&&Word]| words.iter().filter(|word| is_stranger(word)).count();
     let has_second = telling.get(at + 2).is_some_and(|word| word.number.is_some());
     let is_remark = strangers(&telling[..at]) > 1
         || strangers(&telling[at..]) > 1
