@@ -45,7 +45,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let named = args.agent.iter().map(|id| agents::get(id)).collect::<Result<Vec<_>, _>>()?;
-    let (old, new) = (side(args, &args.old)?, side(args, &args.new)?);
+    let (old, new) = rayon::join(|| side(args, &args.old), || side(args, &args.new));
+    let (old, new) = (old?, new?);
     let diff = diff::diff(&old, &new, &if named.is_empty() { diff::usual_agents(&old, &new) } else { named });
     match args.format {
         DocumentFormat::Json => output::json(&diff)?,

@@ -26,7 +26,6 @@ pub enum Files {
 }
 
 pub enum Subject {
-    /// Never freed: the process is short, and freeing a large tree takes a while.
     Live(&'static Files, &'static mut Scan),
     Stored(Box<Audit>),
     Foreign(Box<gigaloom::Manifest>),
@@ -161,12 +160,13 @@ impl Project {
 impl Subject {
     fn scan(files: Files) -> anyhow::Result<Self> {
         let scan = scan(&files)?;
-        Ok(Self::Live(Box::leak(files.into()), Box::leak(scan.into())))
+        Ok(Self::Live(Box::leak(files.into()), scan))
     }
 }
 
-/// Long scans count their paths on a terminal.
-pub fn scan(host: &impl Host) -> anyhow::Result<Scan> {
+/// Long scans count their paths on a terminal. None is freed: the process is short, and freeing a
+/// large tree takes a while.
+pub fn scan(host: &impl Host) -> anyhow::Result<&'static mut Scan> {
     let (started, shown) = (Instant::now(), Cell::new(false));
     let scan = block_on(Scan::new(host, |paths| {
         if started.elapsed() > QUIET_FOR && std::io::stderr().is_terminal() {
@@ -177,7 +177,7 @@ pub fn scan(host: &impl Host) -> anyhow::Result<Scan> {
     if shown.get() {
         eprint!("\r{:40}\r", "");
     }
-    Ok(scan?)
+    Ok(Box::leak(scan?.into()))
 }
 
 fn is_zip(file: &Path) -> bool {

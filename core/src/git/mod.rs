@@ -7,6 +7,7 @@ mod refs;
 use std::cell::RefCell;
 
 pub(crate) use index::{Index, Tracked};
+pub(crate) use objects::Object;
 
 use crate::ProjectPath;
 use crate::host::{Host, Request, ask};

@@ -4,7 +4,7 @@
 use std::io::Read;
 use std::rc::Rc;
 
-use flate2::read::ZlibDecoder;
+use flate2::bufread::ZlibDecoder;
 use gix_hash::ObjectId;
 use gix_object::Kind;
 use gix_pack::data::entry::Header;
@@ -38,7 +38,7 @@ type Position = (usize, u64);
 #[derive(Default)]
 pub(super) struct Store {
     packs: Option<Rc<[Pack]>>,
-    ids_by_first_byte: FxHashMap<(usize, u8), Rc<[u8]>>,
+    ids_by_first_byte: FxHashMap<(usize, u8), Rc<[ObjectId]>>,
     unpacked: FxHashMap<Position, Rc<Object>>,
     unpacked_bytes: usize,
 }
@@ -62,9 +62,7 @@ impl<H: Host> GitDir<'_, H> {
         let loose = self.names(&format!("objects/{folder}")).await.unwrap_or_default();
         let mut ids: Vec<String> = loose.iter().map(|name| format!("{folder}{name}")).collect();
         for (number, pack) in self.packs().await.iter().enumerate() {
-            let packed = self.ids_starting(number, pack, first).await?;
-            let each = packed.chunks_exact(self.hash.len_in_bytes());
-            ids.extend(each.map(|id| ObjectId::from_bytes_or_panic(id).to_string()));
+            ids.extend(self.ids_starting(number, pack, first).await?.iter().map(ObjectId::to_string));
         }
         ids.retain(|id| id.starts_with(start));
         let only = ids.first().filter(|first| ids.iter().all(|id| id == *first))?;
@@ -87,13 +85,14 @@ impl<H: Host> GitDir<'_, H> {
         self.store.borrow_mut().packs.insert(packs.into()).clone()
     }
 
-    async fn ids_starting(&self, number: usize, pack: &Pack, first: u8) -> Option<Rc<[u8]>> {
+    async fn ids_starting(&self, number: usize, pack: &Pack, first: u8) -> Option<Rc<[ObjectId]>> {
         if let Some(ids) = self.store.borrow().ids_by_first_byte.get(&(number, first)) {
             return Some(ids.clone());
         }
         let (before, width) = (pack.count_before(first), self.hash.len_in_bytes() as u64);
         let count = pack.counts[usize::from(first)].checked_sub(before)?;
-        let ids: Rc<[u8]> = self.table(pack, before * width, count * width).await?.into();
+        let table = self.table(pack, before * width, count * width).await?;
+        let ids: Rc<[_]> = table.chunks_exact(width as usize).map(ObjectId::from_bytes_or_panic).collect();
         self.store.borrow_mut().ids_by_first_byte.insert((number, first), ids.clone());
         Some(ids)
     }
@@ -107,8 +106,8 @@ impl<H: Host> GitDir<'_, H> {
         let (first, width) = (id.first_byte(), self.hash.len_in_bytes());
         for (number, pack) in self.packs().await.iter().enumerate() {
             let Some(ids) = self.ids_starting(number, pack, first).await else { continue };
-            let found = ids.chunks(width).position(|candidate| candidate == id.as_bytes());
-            let Some(row) = found.map(|row| row as u64 + pack.count_before(first)) else { continue };
+            let Ok(row) = ids.binary_search(&id) else { continue };
+            let row = row as u64 + pack.count_before(first);
             // The ids are followed by checksums, 31-bit offsets, and the offsets too large for that.
             let total = pack.counts[255];
             let offsets = total * (width as u64 + 4);

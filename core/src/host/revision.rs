@@ -1,6 +1,7 @@
 //! A project as one commit holds it, read from the git directory with no checkout.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use gix_hash::ObjectId;
 use gix_object::tree::EntryKind as GitKind;
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Answer, DirEntry, EntryKind, Host, HostInfo, Request};
 use crate::ProjectPath;
-use crate::git::GitDir;
+use crate::git::{GitDir, Object};
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` is not a commit that this repository holds")]
@@ -18,7 +19,7 @@ pub struct RevisionError(pub String);
 pub struct RevisionHost<'a, H> {
     git: GitDir<'a, H>,
     info: HostInfo,
-    /// The object behind each path that has been listed so far.
+    /// The object behind each folder met so far, and behind the files of folders that were read from.
     objects: RefCell<FxHashMap<ProjectPath, ObjectId>>,
 }
 
@@ -43,19 +44,31 @@ impl<'a, H: Host> RevisionHost<'a, H> {
     }
 
     async fn answer_one(&self, request: &Request) -> Option<Answer> {
-        let (Request::List(path) | Request::Link(path) | Request::Read { path, .. }) = request;
-        let id = *self.objects.borrow().get(path)?;
-        let object = self.git.object(id).await?;
         Some(match request {
-            Request::List(_) => Answer::Entries(self.list(path, &object.data, id.kind())?),
-            Request::Link(_) => Answer::Target(String::from_utf8_lossy(&object.data).into()),
-            Request::Read { offset, length, .. } => Answer::range_of(&object.data, *offset, *length),
+            Request::List(folder) => Answer::Entries(self.list(folder, false).await?),
+            Request::Link(path) => Answer::Target(String::from_utf8_lossy(&self.blob(path).await?.data).into()),
+            Request::Read { path, offset, length } => {
+                Answer::range_of(&self.blob(path).await?.data, *offset, *length)
+            }
         })
     }
 
-    fn list(&self, folder: &ProjectPath, tree: &[u8], hash: gix_hash::Kind) -> Option<Vec<DirEntry>> {
+    async fn blob(&self, path: &ProjectPath) -> Option<Rc<Object>> {
+        if self.id(path).is_none() {
+            self.list(&path.parent(), true).await?;
+        }
+        self.git.object(self.id(path)?).await
+    }
+
+    fn id(&self, path: &ProjectPath) -> Option<ObjectId> {
+        self.objects.borrow().get(path).copied()
+    }
+
+    async fn list(&self, folder: &ProjectPath, notes_files: bool) -> Option<Vec<DirEntry>> {
+        let id = self.id(folder)?;
+        let tree = self.git.object(id).await?;
         let mut entries = Vec::new();
-        for entry in TreeRefIter::from_bytes(tree, hash) {
+        for entry in TreeRefIter::from_bytes(&tree.data, id.kind()) {
             let entry = entry.ok()?;
             let kind = match entry.mode.kind() {
                 GitKind::Tree => EntryKind::Folder,
@@ -63,8 +76,10 @@ impl<'a, H: Host> RevisionHost<'a, H> {
                 GitKind::Blob | GitKind::BlobExecutable => EntryKind::File,
                 GitKind::Commit => continue,
             };
-            let name = entry.filename.to_string();
-            self.objects.borrow_mut().insert(folder.child(&name), entry.oid.into());
+            let name = String::from_utf8_lossy(entry.filename).into_owned();
+            if notes_files || kind == EntryKind::Folder {
+                self.objects.borrow_mut().insert(folder.child(&name), entry.oid.into());
+            }
             entries.push(DirEntry { name, kind });
         }
         Some(entries)
