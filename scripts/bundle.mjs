@@ -22,7 +22,7 @@ function replaced(whole, part, replacement) {
   return whole.replace(part, () => replacement);
 }
 
-/** Supplies the modules that web/package/src/built.d.ts declares. */
+/** Supplies the modules that web/glue/wasm.d.ts and web/package/src/built.d.ts declare. */
 const built = {
   name: "built",
   setup(bundler) {
@@ -39,7 +39,7 @@ const built = {
 };
 
 /** Starts a package's folder, and returns the way to bundle its sources into it. */
-function layOut(name, source, files) {
+async function layOut(name, source, files) {
   const root = join(OUT, name);
   rmSync(root, { recursive: true, force: true });
   mkdirSync(join(root, "lib"), { recursive: true });
@@ -49,20 +49,21 @@ function layOut(name, source, files) {
     copyFileSync(file, join(root, basename(file)));
   }
   copyFileSync(WASM, join(root, "lib/inforce.wasm"));
+  const common = {
+    outdir: join(root, "lib"),
+    bundle: true,
+    target: "es2022",
+    format: "esm",
+    plugins: [built],
+  };
+  // One plain script without imports, so that a bundler or a blob can take it as it is.
+  await build({ ...common, entryPoints: ["web/package/src/worker.ts"], format: "iife", minify: true });
   return (entries, options) =>
-    build({
-      entryPoints: entries.map((entry) => `${source}/src/${entry}`),
-      outdir: join(root, "lib"),
-      bundle: true,
-      target: "es2022",
-      format: "esm",
-      plugins: [built],
-      ...options,
-    });
+    build({ ...common, entryPoints: entries.map((entry) => `${source}/src/${entry}`), ...options });
 }
 
 async function npmPackage() {
-  const bundle = layOut("npm", "web/package", ["docs/embedding.md"]);
+  const bundle = await layOut("npm", "web/package", ["docs/embedding.md"]);
   // Shared chunks, so that the API and the panel use one instance of the wasm.
   const entries = ["index.ts", "node.ts", "panel.ts", "remote.ts", "frame.ts"];
   await bundle(entries, { splitting: true, external: ["node:*"] });
@@ -74,7 +75,7 @@ async function npmPackage() {
 }
 
 async function extension() {
-  const bundle = layOut("vscode", "web/vscode", ["web/vscode/icon.svg"]);
+  const bundle = await layOut("vscode", "web/vscode", ["web/vscode/icon.svg"]);
   await bundle(["web.ts", "node.ts"], { format: "cjs", external: ["vscode", "node:*"] });
   await bundle(["webview.ts", "webview.css"]);
   writeFileSync(`${OUT}/vscode/LICENSE.txt`, LICENCES.map(text).join("\n\nOr, at your option:\n\n"));

@@ -76,6 +76,37 @@ test("it survives being moved, removed and added again, and opens a link", async
     .waitFor();
 });
 
+test("it scans in a worker, which leaves the host's bytes alone and ends with the panel", async (t) => {
+  const page = await hostPage(t, repository());
+  await page.evaluate(() => {
+    const bytes = new TextEncoder().encode("Be brief.\n");
+    const entry = (name, kind) => ({ name, kind, cannotBeCloned: () => {} });
+    window.kept = bytes;
+    window.files = {
+      list: () => [entry("AGENTS.md", "file"), entry("CLAUDE.md", "link")],
+      read(path) {
+        if (path !== "AGENTS.md") throw new Error("no such file");
+        return bytes;
+      },
+      link: async () => "AGENTS.md",
+    };
+  });
+  await addPanel(page);
+  await row(page, "CLAUDE.md").getByText("AGENTS.md").first().waitFor();
+  assert.equal(await page.evaluate("kept.length"), 10);
+  assert.equal(page.workers().length, 1);
+  await page.evaluate("panel.remove()");
+  await until(() => page.workers().length === 0);
+});
+
+test("without its worker's script, it scans in the page", async (t) => {
+  const page = await hostPage(t, repository());
+  await page.route("**/worker.js", (route) => route.fulfill({ status: 404 }));
+  await addPanel(page);
+  await row(page, "CLAUDE.md").waitFor();
+  assert.equal(page.workers().length, 0);
+});
+
 test("the API runs in a browser too", async (t) => {
   const root = repository();
   const page = await hostPage(t, root);

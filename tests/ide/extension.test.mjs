@@ -18,6 +18,8 @@ for (const [host, settings] of [
     const ide = await openWorkbench(t, root, settings);
     const { page, panel } = ide;
     await page.getByText("Restricted Mode").first().waitFor();
+    await ide.status.waitFor();
+    const known = new Set(page.workers());
     await ide.status.click();
     await ide
       .row(/^At launch/, "CLAUDE.md")
@@ -25,6 +27,7 @@ for (const [host, settings] of [
       .first()
       .waitFor();
     await ide.status.getByText(/Claude Code: \d+ tokens/).waitFor();
+    assert.ok(page.workers().some((worker) => worker.url().startsWith("blob:") && !known.has(worker)));
     const readsLinks = ide.row(/^At launch/, "web/AGENTS.md");
     if (settings === IN_THE_BROWSER) assert.equal(await readsLinks.count(), 0);
     else await readsLinks.waitFor();

@@ -86,6 +86,7 @@ test("the npm tarball in a new Vite project, type-checked, built and in developm
   const page = await served(t, join(root, "dist"));
   await seesChain(page);
   await page.getByText("behind it: AGENTS.md").waitFor();
+  assert.equal(page.workers().length, 1);
 
   const { createServer } = await import(pathToFileURL(join(root, "node_modules/vite/dist/node/index.js")));
   const server = await createServer({ root, logLevel: "silent", server: { host: "127.0.0.1", port: 0 } });
@@ -93,6 +94,7 @@ test("the npm tarball in a new Vite project, type-checked, built and in developm
   await server.listen();
   await page.goto(server.resolvedUrls.local[0]);
   await seesChain(page);
+  assert.equal(page.workers().length, 1);
 });
 
 test("the site, from a sub-path", async (t) => {

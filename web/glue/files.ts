@@ -56,13 +56,15 @@ export function droppedFolder(
     (handle) => handle && pickedFolder(handle as FileSystemDirectoryHandle),
     () => null,
   );
+  // Looking a folder up costs as much as listing it. An entry stands for a path, so it never goes stale.
+  const seen = new Map<string, FileSystemEntry>([["", root]]);
   return {
     name: root.name,
     links,
     async list(folder) {
-      const entry = folder
-        ? await new Promise<FileSystemEntry>((found, failed) => root.getDirectory(folder, {}, found, failed))
-        : root;
+      const entry =
+        seen.get(folder) ??
+        (await new Promise<FileSystemEntry>((found, failed) => root.getDirectory(folder, {}, found, failed)));
       const reader = (entry as FileSystemDirectoryEntry).createReader();
       const listed: Listed[] = [];
       for (;;) {
@@ -70,8 +72,11 @@ export function droppedFolder(
           reader.readEntries(read, failed),
         );
         if (batch.length === 0) return listed;
-        for (const { name, isDirectory } of batch)
+        for (const inner of batch) {
+          const { name, isDirectory } = inner;
+          if (isDirectory) seen.set(folder ? `${folder}/${name}` : name, inner);
           listed.push({ name, kind: isDirectory ? "folder" : "file" });
+        }
       }
     },
     async file(path) {

@@ -1,5 +1,6 @@
 // The standalone page: it loads the wasm, and hands the viewer what is dropped, picked or pasted.
-import init, { mount } from "inforce-wasm";
+import init, { mount } from "#wasm";
+import { compile } from "./compile";
 import { droppedFolder, filesOf, listedFolder, pickedFolder, readingAhead } from "./files";
 import type { Viewer } from "./types";
 import { watchedFiles } from "./watch";
@@ -11,9 +12,10 @@ const LARGEST_FILE = 2 ** 30;
 /** `script` is this script's address. A page saved as one file has none, and so no worker. */
 export async function startPage(script: string): Promise<void> {
   try {
-    const module = compile();
+    const address = document.querySelector<HTMLMetaElement>("meta[name=inforce-wasm]")?.content ?? "";
+    const module = fetch(address).then(compile);
     const [scanner] = await Promise.all([
-      script ? startWorker(script, module) : undefined,
+      script ? startWorker(new URL(script), module) : undefined,
       module.then((module_or_path) => init({ module_or_path })),
     ]);
     document.body.replaceChildren();
@@ -26,14 +28,6 @@ export async function startPage(script: string): Promise<void> {
     message.textContent = `inforce could not start (${error}). Reload, or use a current Chrome, Edge or Firefox.`;
     document.body.replaceChildren(message);
   }
-}
-
-async function compile(): Promise<WebAssembly.Module> {
-  const address = document.querySelector<HTMLMetaElement>("meta[name=inforce-wasm]")?.content ?? "";
-  const response = await fetch(address);
-  return response.headers.get("content-type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
 }
 
 class Inputs {

@@ -1,34 +1,43 @@
-// Both ends of the worker. A dropped folder cannot be sent to one, so the page reads for it.
-import init, { Scanner as WasmScanner } from "inforce-wasm";
-import type { ByteRange, Files, Scanner } from "./types";
+// The page's end of the worker. A folder cannot be sent to one, so the page reads for it.
+import { type Answer, answer, type FilesInfo, infoOf, type Request } from "./relay.js";
+import type { Files, Scanner } from "./types.js";
 
-type Flags = Pick<Files, "name" | "links" | "partialListings">;
-
-type ToWorker =
+export type ToWorker =
   | { type: "start"; module: WebAssembly.Module }
-  | { type: "run"; id: number; job: string; input?: Uint8Array | Flags }
-  | { type: "answer"; call: number; value?: unknown };
+  | { type: "run"; id: number; job: string; input?: Uint8Array | FilesInfo }
+  | { type: "answer"; call: number; value: Answer };
 
-type Call = { type: "list" | "read"; id: number; call: number; path: string; range?: ByteRange };
+export type ToPage =
+  | { type: "ready" }
+  | { type: "reply"; id: number; json: string }
+  | { type: "done"; id: number }
+  | { type: "request"; id: number; call: number; request: Request };
 
-type ToPage =
-  { type: "ready" } | { type: "reply"; id: number; json: string } | { type: "done"; id: number } | Call;
+export interface WorkerScanner extends Scanner {
+  stop(): void;
+}
 
-/** The worker shares the page's compiled module. Without a worker, scans run in the page. */
-export async function startWorker(script: string, module: Promise<WebAssembly.Module>) {
+/** The worker shares the page's compiled module. Where a page may have none, scans run in the page. */
+export async function startWorker(
+  script: URL,
+  module: Promise<WebAssembly.Module>,
+): Promise<WorkerScanner | undefined> {
+  let worker: Worker | undefined;
   try {
-    const worker = new Worker(script);
-    const ready = new Promise((resolve, reject) =>
-      Object.assign(worker, { onmessage: resolve, onerror: reject }),
-    );
-    await Promise.all([ready, module.then((module) => worker.postMessage({ type: "start", module }))]);
-    return scannerIn(worker);
+    // A worker's script must be of the page's origin, as a copy in a blob is.
+    const isOwn = script.origin === location.origin;
+    const started = new Worker(isOwn ? script : URL.createObjectURL(await (await fetch(script)).blob()));
+    worker = started;
+    const ready = new Promise((onmessage, onerror) => Object.assign(started, { onmessage, onerror }));
+    await Promise.all([ready, module.then((module) => started.postMessage({ type: "start", module }))]);
+    return scannerIn(started);
   } catch {
+    worker?.terminate();
     return undefined;
   }
 }
 
-function scannerIn(worker: Worker): Scanner {
+function scannerIn(worker: Worker): WorkerScanner {
   const send = (message: ToWorker, transfer: Transferable[] = []) => worker.postMessage(message, transfer);
   const listeners = new Map<number, (json: string) => void>();
   const folders = new Map<number, Files>();
@@ -36,11 +45,8 @@ function scannerIn(worker: Worker): Scanner {
   worker.onmessage = async ({ data }: MessageEvent<ToPage>) => {
     if (data.type === "reply") listeners.get(data.id)?.(data.json);
     else if (data.type === "done") listeners.delete(data.id);
-    else if (data.type !== "ready") {
-      const value = await folders
-        .get(data.id)
-        ?.[data.type](data.path, data.range)
-        .catch(() => undefined);
+    else if (data.type === "request") {
+      const value = await answer(folders.get(data.id), data.request);
       send({ type: "answer", call: data.call, value }, value instanceof Uint8Array ? [value.buffer] : []);
     }
   };
@@ -50,41 +56,8 @@ function scannerIn(worker: Worker): Scanner {
       listeners.set(id, reply);
       if (!input || input instanceof Uint8Array) return send({ type: "run", id, job, input });
       folders.set(id, input);
-      const { name, links, partialListings } = input;
-      send({ type: "run", id, job, input: { name, links, partialListings } });
+      send({ type: "run", id, job, input: infoOf(input) });
     },
-  };
-}
-
-export function serveScans(): void {
-  const send = (message: ToPage) => postMessage(message);
-  const waiting = new Map<number, (value: unknown) => void>();
-  let scanner: WasmScanner;
-  let calls = 0;
-  const ask = <T>(call: Omit<Call, "call">) =>
-    new Promise<T>((resolve, reject) => {
-      waiting.set(calls, (value) => (value === undefined ? reject() : resolve(value as T)));
-      send({ ...call, call: calls++ });
-    });
-  const folder = (id: number, flags: Flags): Files => ({
-    ...flags,
-    list: (path) => ask({ type: "list", id, path }),
-    read: (path, range) => ask({ type: "read", id, path, range }),
-  });
-  self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
-    if (data.type === "start") {
-      await init({ module_or_path: data.module }).catch(reportError);
-      scanner = new WasmScanner();
-      send({ type: "ready" });
-      WasmScanner.rehearse();
-    } else if (data.type === "answer") {
-      waiting.get(data.call)?.(data.value);
-      waiting.delete(data.call);
-    } else {
-      const { id, job, input } = data;
-      const project = !input || input instanceof Uint8Array ? input : folder(id, input);
-      await scanner.run(job, project, (json) => send({ type: "reply", id, json }));
-      send({ type: "done", id });
-    }
+    stop: () => worker.terminate(),
   };
 }

@@ -1,8 +1,9 @@
 import style from "#style";
 import { mount } from "#wasm";
 import type { AuditEvent, Files, Viewer } from "../../glue/types.js";
+import { startWorker, type WorkerScanner } from "../../glue/worker.js";
 import type { Controls, Place, Theme } from "./controls.js";
-import { init } from "./wasm.js";
+import { load } from "./wasm.js";
 
 export type { Controls, Place, Theme } from "./controls.js";
 export { init } from "./wasm.js";
@@ -25,6 +26,8 @@ export class InforcePanel extends HTMLElement implements Controls {
 
   #root = Object.assign(document.createElement("div"), { className: "boundary" });
   #viewer?: Viewer;
+  #scanner?: WorkerScanner;
+  #isStarting = false;
   #project?: Files | string;
   #unsaved: string[] = [];
 
@@ -66,23 +69,29 @@ export class InforcePanel extends HTMLElement implements Controls {
   }
 
   async connectedCallback(): Promise<void> {
+    if (this.#viewer || this.#isStarting) return;
+    this.#isStarting = true;
     try {
-      await init();
+      const module = load();
+      // Bundlers know this form of URL, and copy the file.
+      [this.#scanner] = await Promise.all([
+        startWorker(new URL("./worker.js", import.meta.url), module),
+        module,
+      ]);
     } catch (error) {
       this.#root.textContent = `inforce could not load its WebAssembly: ${error}`;
       this.#emit("inforce-error", this.#root.textContent);
       return;
+    } finally {
+      this.#isStarting = false;
     }
-    if (this.isConnected && !this.#viewer) this.#start();
+    if (this.isConnected) this.#start();
+    else this.#stop();
   }
 
   disconnectedCallback(): void {
     // An element that is only being moved is back by then, and keeps its audit.
-    queueMicrotask(() => {
-      if (this.isConnected) return;
-      this.#viewer?.destroy();
-      this.#viewer = undefined;
-    });
+    queueMicrotask(() => this.isConnected || this.#stop());
   }
 
   attributeChangedCallback(name: string, _old: string | null, value: string | null): void {
@@ -94,6 +103,7 @@ export class InforcePanel extends HTMLElement implements Controls {
     this.#root.replaceChildren();
     this.#viewer = mount(this.#root, {
       embedded: true,
+      scanner: this.#scanner,
       onOpen: (path, line) => this.#emit("inforce-open", { path, line }),
       onAudit: (audit) => this.#emit("inforce-audit", audit),
     });
@@ -103,6 +113,12 @@ export class InforcePanel extends HTMLElement implements Controls {
       if (this.hasAttribute(name)) this.attributeChangedCallback(name, null, this.getAttribute(name));
     }
     this.#viewer.setUnsaved(this.#unsaved);
+  }
+
+  #stop(): void {
+    this.#viewer?.destroy();
+    this.#scanner?.stop();
+    [this.#viewer, this.#scanner] = [undefined, undefined];
   }
 
   #reflect(name: string, value: string | null): void {

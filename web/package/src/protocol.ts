@@ -1,16 +1,9 @@
 // The messages between a host and a panel that share no page: an iframe, or an IDE's webview.
-import type { AuditEvent, ByteRange, Files, Listed } from "../../glue/types.js";
+import type { Answer, FilesInfo, Request } from "../../glue/relay.js";
+import type { AuditEvent } from "../../glue/types.js";
 import type { Place, Theme } from "./controls.js";
 
 export const VERSION = 1;
-
-export type Request =
-  { call: "list" | "link"; path: string } | { call: "read"; path: string; range?: ByteRange };
-
-/** Null means "cannot". */
-export type Answer = Listed[] | Uint8Array | string | null;
-
-export type FilesInfo = Pick<Files, "name" | "links" | "partialListings">;
 
 export type HostMessage =
   | { type: "hello" }

@@ -1,7 +1,8 @@
 // The host's end of the protocol. It loads no wasm.
+import { answer, infoOf } from "../../glue/relay.js";
 import type { Files } from "../../glue/types.js";
 import type { Controls, Listeners } from "./controls.js";
-import type { Answer, HostMessage, PanelMessage, Port, Request } from "./protocol.js";
+import type { HostMessage, PanelMessage, Port } from "./protocol.js";
 import { listen, send, windowPort } from "./protocol.js";
 
 export type { Controls, Listeners, Place, Theme } from "./controls.js";
@@ -54,7 +55,9 @@ export function connect(port: Port, listeners: Listeners = {}): RemotePanel {
         return state.forEach(tell);
       case "requests": {
         const current = message.project === project ? files : undefined;
-        const answers = message.requests.map((request) => answer(current, request).catch(() => null));
+        const answers = message.requests.map((request) =>
+          isInside(request.path) ? answer(current, request) : null,
+        );
         return tell({ type: "answers", id: message.id, answers: await Promise.all(answers) });
       }
       case "open":
@@ -70,8 +73,7 @@ export function connect(port: Port, listeners: Listeners = {}): RemotePanel {
   return {
     openFiles(opened) {
       offer(opened);
-      const { name, partialListings, links = opened.link ? "marked" : "unmarked" } = opened;
-      set("project", { type: "open-files", project: ++project, name, links, partialListings });
+      set("project", { type: "open-files", project: ++project, ...infoOf(opened) });
     },
     openText(text) {
       offer();
@@ -87,22 +89,6 @@ export function connect(port: Port, listeners: Listeners = {}): RemotePanel {
       instance = undefined;
     },
   };
-}
-
-async function answer(files: Files | undefined, request: Request): Promise<Answer> {
-  if (!files || !isInside(request.path)) return null;
-  switch (request.call) {
-    case "list":
-      // Only these two keys: a host's own entries may hold what cannot be cloned.
-      return (await files.list(request.path)).map(({ name, kind }) => ({ name, kind }));
-    case "read": {
-      const content = await files.read(request.path, request.range);
-      // A view is cloned with its whole buffer, and Node's Buffer crosses a webview's boundary as JSON.
-      return typeof content === "string" ? content : new Uint8Array(content);
-    }
-    case "link":
-      return (await files.link?.(request.path)) ?? null;
-  }
 }
 
 /** A backslash separates folders on Windows. */

@@ -1,7 +1,8 @@
 // The panel's end of the protocol.
+import { type Answer, type FilesInfo, type Request, relayedFiles } from "../../glue/relay.js";
 import type { Files } from "../../glue/types.js";
 import type { InforcePanel } from "./panel.js";
-import type { Answer, FilesInfo, HostMessage, PanelMessage, Port, Request } from "./protocol.js";
+import type { HostMessage, PanelMessage, Port } from "./protocol.js";
 import { listen, send } from "./protocol.js";
 
 interface Waiting {
@@ -16,7 +17,7 @@ export function serve(panel: InforcePanel, port: Port): void {
   const batches = new Map<number, Waiting[]>();
   let lastId = 0;
 
-  function remoteFiles(project: number, { name, links, partialListings }: FilesInfo): Files {
+  function remoteFiles(project: number, info: FilesInfo): Files {
     let waiting: Waiting[] = [];
     const flush = () => {
       batches.set(++lastId, waiting);
@@ -24,19 +25,9 @@ export function serve(panel: InforcePanel, port: Port): void {
       waiting = [];
     };
     // Requests made together travel together: a message costs more than a listing.
-    const ask = <Result>(request: Request) =>
-      new Promise<Result>((resolve, reject) => {
-        const settle = (answer: Answer) => (answer === null ? reject() : resolve(answer as Result));
-        if (waiting.push({ request, settle }) === 1) queueMicrotask(flush);
-      });
-    return {
-      name,
-      links: links ?? "unmarked",
-      partialListings,
-      list: (path) => ask({ call: "list", path }),
-      read: (path, range) => ask({ call: "read", path, range }),
-      link: (path) => ask({ call: "link", path }),
-    };
+    const ask = (request: Request) =>
+      new Promise<Answer>((settle) => waiting.push({ request, settle }) === 1 && queueMicrotask(flush));
+    return relayedFiles(info, ask);
   }
 
   function receive(message: HostMessage): void {

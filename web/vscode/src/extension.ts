@@ -53,7 +53,7 @@ function load(webview: Webview, lib: Uri): void {
       <head>
         <meta charset="utf-8">
         <meta http-equiv="content-security-policy"
-          content="default-src 'none'; script-src ${own} 'wasm-unsafe-eval'; style-src ${own}; connect-src ${own}">
+          content="default-src 'none'; script-src ${own} 'wasm-unsafe-eval'; style-src ${own}; connect-src ${own}; worker-src blob:">
         <link rel="stylesheet" href="${address("webview.css")}">
         <script type="module" src="${address("webview.js")}"></script>
       </head>
