@@ -86,20 +86,7 @@ impl Project {
         let audit = match &mut self.subject {
             Subject::Live(files, scan) if to_store => block_on(scan.audit_to_store(*files, options)),
             Subject::Live(files, scan) => block_on(scan.audit(*files, options)),
-            Subject::Stored(stored) => {
-                ensure!(!options.windows, "--windows needs the files; a summary has none");
-                ensure!(
-                    options.assume.data_folder.is_none(),
-                    "--data-folder needs the files; a summary has none"
-                );
-                ensure!(
-                    options.local || !stored.local,
-                    "this was made with --local, and a clean clone of it needs the files"
-                );
-                let mut audit = Audit::clone(stored);
-                audit.config.assume = audit.config.assume.and(&options.assume);
-                audit
-            }
+            Subject::Stored(audit) => stored::with_options(Audit::clone(audit), options)?,
             Subject::Foreign(manifest) => {
                 bail!("this is a {}, which only `inforce --from` and `verify` can read", manifest.title)
             }

@@ -55,16 +55,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     };
     match args.format {
         Format::Text => describe(&recheck, own_summary, &revision).print()?,
-        Format::Json => {
-            let Recheck { stale, revised_agents, chains } = &recheck;
-            let stale: Vec<_> = stale
-                .iter()
-                .map(|(path, cause)| serde_json::json!({ "path": path, "cause": cause }))
-                .collect();
-            output::json(
-                &serde_json::json!({ "current": recheck.is_current(), "stale": stale, "revised_agents": revised_agents, "chains": chains }),
-            )?;
-        }
+        Format::Json => output::json(&recheck.report())?,
     }
     Ok(Outcome::failed_if(!recheck.is_current()))
 }

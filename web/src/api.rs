@@ -51,15 +51,7 @@ pub async fn verify(summary: JsValue, project: JsValue, mind_local: bool) -> Res
     let Project::Live(files, mut scan) = Project::open(project).await? else {
         return Err(JsError::new("the second argument must be files, not a summary"));
     };
-    let recheck = recheck::verify(&old, &mut scan, &files, mind_local).await;
-    let stale: Vec<_> =
-        recheck.stale.iter().map(|(path, cause)| json!({ "path": path, "cause": cause })).collect();
-    to_js(&json!({
-        "current": recheck.is_current(),
-        "stale": stale,
-        "revised_agents": recheck.revised_agents,
-        "chains": recheck.chains,
-    }))
+    to_js(&recheck::verify(&old, &mut scan, &files, mind_local).await.report())
 }
 
 #[wasm_bindgen]
@@ -114,16 +106,7 @@ impl Project {
     async fn audit(self, options: &Options) -> Result<Audit, JsError> {
         match self {
             Self::Live(files, mut scan) => configured(scan.audit(&files, options).await),
-            Self::Stored(_) if options.windows || options.assume.data_folder.is_some() => {
-                Err(JsError::new("`windows` and `data_folder` need the files; a summary has none"))
-            }
-            Self::Stored(audit) if audit.local && !options.local => Err(JsError::new(
-                "this summary includes local files, and a clean clone of it needs the files",
-            )),
-            Self::Stored(mut audit) => {
-                audit.config.assume = audit.config.assume.and(&options.assume);
-                Ok(*audit)
-            }
+            Self::Stored(audit) => Ok(stored::with_options(*audit, options)?),
         }
     }
 }

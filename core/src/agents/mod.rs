@@ -166,6 +166,11 @@ pub fn name_of(id: &str) -> &str {
     get(id).map_or(id, |adapter| adapter.name)
 }
 
+/// Whether this is some agent's own name for a folder's instructions.
+pub(crate) fn is_guide_name(name: &str) -> bool {
+    ALL.iter().any(|adapter| adapter.own.contains(&name))
+}
+
 impl Adapter {
     /// The fields that most adapters leave as they are.
     const BASE: Self = Self {

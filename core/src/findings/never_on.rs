@@ -3,6 +3,7 @@
 use super::always_on::narrow_globs;
 use super::prelude::*;
 use super::wrong_name::is_about_its_folder;
+use crate::agents::{self, Adapter, Evidence};
 use crate::chain::HeaderFault;
 
 pub(super) static CHECK: Check = Check {
@@ -16,8 +17,7 @@ pub(super) static CHECK: Check = Check {
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let mut hits = Vec::new();
     // A surface without files of its own is in use only when the config names it.
-    let is_for =
-        |adapter: &crate::agents::Adapter, path: &ProjectPath| adapter.own.is_empty() || adapter.owns(path);
+    let is_for = |adapter: &Adapter, path: &ProjectPath| adapter.own.is_empty() || adapter.owns(path);
     for (adapter, chain, file, reason) in context.skips() {
         let Reason::Header { fault } = reason else { continue };
         let is_rule =
@@ -28,20 +28,9 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             && !is_about_its_folder(&file.path)
         {
             // A link to a guide is a spare way to text that the agent may have anyway.
-            let is_alias =
-                file.real_path.as_ref().is_some_and(|real| matches!(real.name(), "AGENTS.md" | "CLAUDE.md"));
-            hits.push(
-                Hit::new(
-                    Severity::warning_if(
-                        adapter.evidence != crate::agents::Evidence::Unverified && !is_alias,
-                    ),
-                    "header",
-                    &file.path,
-                    1,
-                )
-                .to([adapter.id])
-                .started_in(&chain.cwd),
-            );
+            let is_alias = file.real_path.as_ref().is_some_and(|real| agents::is_guide_name(real.name()));
+            let severity = Severity::warning_if(adapter.evidence != Evidence::Unverified && !is_alias);
+            hits.push(Hit::new(severity, "header", &file.path, 1).to([adapter.id]).started_in(&chain.cwd));
         }
     }
     for (adapter, chain, entry) in context.bodies() {

@@ -2,8 +2,7 @@
 
 use super::prelude::*;
 use super::study::Survey;
-use crate::chain::{Chain, Query};
-use crate::order::Order;
+use crate::chain::{Chain, Query, Tally};
 
 pub(super) static CHECK: Check = Check {
     id: "over-budget",
@@ -15,8 +14,6 @@ pub(super) static CHECK: Check = Check {
 
 /// Without a budget, a launch from the root that costs this many tokens is worth a note.
 const HEAVY: u64 = 20_000;
-/// How many of the costliest start folders are worked out in full.
-const CANDIDATES: usize = 8;
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
     let budget = context.audit.config.budget.launch;
@@ -34,23 +31,12 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
     context.surveys.iter().filter_map(hit).collect()
 }
 
-/// A survey leaves out the listings of the folders above, so those are added before choosing.
 fn costliest(context: &Context<'_>, survey: &Survey) -> Option<Chain> {
-    let listed = |chain: &Chain| -> u64 {
-        let listings = chain.at(When::Launch).filter(|entry| entry.sends == Sends::Listing);
-        listings.map(|entry| u64::from(entry.tokens)).sum()
-    };
-    let listings: rustc_hash::FxHashMap<_, _> =
-        survey.stops.iter().map(|stop| (&stop.scope, listed(&stop.started_here))).collect();
-    let mut stops: Vec<_> = survey.stops.iter().skip(1).collect();
-    stops.order_by_cached_key(|stop| {
-        let above: u64 = stop.scope.parent().lineage().iter().filter_map(|scope| listings.get(scope)).sum();
-        std::cmp::Reverse(above + stop.started_here.tokens(When::Launch))
-    });
-    let candidates = stops.into_iter().take(CANDIDATES).chain(survey.stops.first());
-    let chains =
-        candidates.map(|stop| context.audit.lean_chain(survey.adapter, &Query::new("", &stop.scope)));
-    chains.max_by_key(|chain| chain.tokens(When::Launch))
+    let mut tally = Tally::new(context.audit, survey.adapter);
+    // Of equals, the outermost.
+    let scopes = survey.stops.iter().rev().map(|stop| &stop.scope);
+    let scope = scopes.max_by_key(|scope| tally.at(scope).1.launch())?;
+    Some(context.audit.lean_chain(survey.adapter, &Query::new(survey.adapter.id, scope)))
 }
 
 fn explain(finding: &Finding) -> (String, String) {
@@ -77,6 +63,21 @@ mod tests {
         let files = |config| [("inforce.toml", config), ("AGENTS.md", "Hi"), ("api/AGENTS.md", &*long)];
         assert_eq!(found("over-budget", &files("budget.launch = 100")), ["error codex api/AGENTS.md:1"]);
         quiet("over-budget", &files("budget.launch = 9000"));
+    }
+
+    #[test]
+    fn a_folder_pays_for_the_listings_above_it() {
+        let skill = format!("---\nname: s\ndescription: {}\n---\n", "word ".repeat(150));
+        let (more, less) = (prose("a", 12), prose("b", 8));
+        let files = [
+            ("inforce.toml", "budget.launch = 100"),
+            ("plain/CLAUDE.md", &*more),
+            ("skilled/.claude/skills/s/SKILL.md", &skill),
+            ("skilled/inner/CLAUDE.md", &less),
+        ];
+        let audit = crate::testing::audit(&files);
+        let finding = audit.findings.iter().find(|finding| finding.id == "over-budget").unwrap();
+        assert_eq!(finding.cwd.as_str(), "skilled/inner");
     }
 
     #[test]

@@ -46,7 +46,9 @@ impl<'a, H: Host> RevisionHost<'a, H> {
     async fn answer_one(&self, request: &Request) -> Option<Answer> {
         Some(match request {
             Request::List(folder) => Answer::Entries(self.list(folder, false).await?),
-            Request::Link(path) => Answer::Target(String::from_utf8_lossy(&self.blob(path).await?.data).into()),
+            Request::Link(path) => {
+                Answer::Target(String::from_utf8_lossy(&self.blob(path).await?.data).into())
+            }
             Request::Read { path, offset, length } => {
                 Answer::range_of(&self.blob(path).await?.data, *offset, *length)
             }

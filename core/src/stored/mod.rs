@@ -12,6 +12,7 @@ pub use summary::{FORMAT, Summary, VERSION};
 
 use crate::Audit;
 use crate::chain::Query;
+use crate::discovery::Options;
 use crate::host::TreeManifest;
 use crate::limits::LIMITS;
 
@@ -68,4 +69,23 @@ pub fn open(bytes: &[u8]) -> Result<Opened, OpenError> {
 
 fn damaged(what: &'static str) -> impl Fn(serde_json::Error) -> OpenError {
     move |error| OpenError::Damaged { what, cause: error.to_string() }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} needs the files, and a summary has none")]
+pub struct NeedsFiles(&'static str);
+
+/// A stored audit, as far as it can follow `options` without its files.
+pub fn with_options(mut audit: Audit, options: &Options) -> Result<Audit, NeedsFiles> {
+    if options.windows {
+        return Err(NeedsFiles("a Windows checkout"));
+    }
+    if options.assume.data_folder.is_some() {
+        return Err(NeedsFiles("another data folder"));
+    }
+    if audit.local && !options.local {
+        return Err(NeedsFiles("this includes local files; a clean clone of it"));
+    }
+    audit.config.assume = audit.config.assume.and(&options.assume);
+    Ok(audit)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::diff::{self, ChainDiff, ChangeKind};
 use crate::agents::Adapter;
@@ -46,6 +47,18 @@ pub enum Cause {
 impl Recheck {
     pub fn is_current(&self) -> bool {
         self.stale.is_empty() && self.revised_agents.is_empty()
+    }
+
+    /// The JSON of `inforce verify`.
+    pub fn report(&self) -> serde_json::Value {
+        let stale: Vec<_> =
+            self.stale.iter().map(|(path, cause)| json!({ "path": path, "cause": cause })).collect();
+        json!({
+            "current": self.is_current(),
+            "stale": stale,
+            "revised_agents": self.revised_agents,
+            "chains": self.chains,
+        })
     }
 
     /// Why this name, or a link on the way to it, is stale.
