@@ -3,11 +3,11 @@ import { test } from "node:test";
 import { inforce, repository, write } from "../browser/project.mjs";
 import { hostPage, row, until } from "./host.mjs";
 
-async function addPanel(page) {
-  await page.evaluate(async () => {
+async function addPanel(page, height = 800) {
+  await page.evaluate(async (height) => {
     await import("./lib/panel.js");
     window.panel = document.createElement("inforce-panel");
-    panel.style.height = "800px";
+    panel.style.height = `${height}px`;
     panel.addEventListener("inforce-audit", ({ detail }) => heard.audits.push(detail));
     panel.addEventListener("inforce-open", ({ detail }) => heard.opened.push(detail));
     // All before its wasm has loaded.
@@ -15,7 +15,7 @@ async function addPanel(page) {
     panel.setActiveFile("web/src/App.tsx");
     panel.setTheme("dark");
     document.body.append(panel);
-  });
+  }, height);
   await until(() => page.evaluate("heard.audits.at(-1)?.ready"));
 }
 
@@ -105,6 +105,21 @@ test("without its worker's script, it scans in the page", async (t) => {
   await addPanel(page);
   await row(page, "CLAUDE.md").waitFor();
   assert.equal(page.workers().length, 0);
+});
+
+test("a narrow panel opens at its top, shows a source from its heading, and never scrolls its host", async (t) => {
+  const page = await hostPage(t, repository());
+  await page.setViewportSize({ width: 320, height: 500 });
+  await page.evaluate("document.body.style.paddingTop = '1000px'");
+  await addPanel(page, 400);
+  await page.getByRole("treeitem").first().waitFor();
+  const frame = page.locator(".frame");
+  assert.deepEqual(await frame.evaluate((frame) => [frame.scrollTop, scrollY]), [0, 0]);
+
+  await page.locator(".source").last().click();
+  const heading = await page.getByRole("button", { name: "Close the detail" }).boundingBox();
+  const { y, height } = await frame.boundingBox();
+  assert.ok(y <= heading.y && heading.y < y + height);
 });
 
 test("the API runs in a browser too", async (t) => {

@@ -8,18 +8,18 @@ use inforce_core::chain::{Chain, Entry, Sends, Unknown, When};
 use inforce_core::order::Order;
 use inforce_core::views::verdict::Verdict;
 use inforce_core::words::{self, count};
-use web_sys::ScrollLogicalPosition;
 use yew::prelude::*;
 
 use super::lazy::Rows;
-use super::parts::{
-    self, Icon, badge, bar, button, checkbox, icon, meter, phrase, plain, reveal, sentence, tokens,
-};
+use super::parts::{self, Icon, badge, bar, button, checkbox, icon, meter, phrase, plain, sentence, tokens};
+use super::scroll::{Align, reveal};
 use super::{rows, status};
 use crate::app::{Action, Scene, Shared};
 
 const ROW_PIXELS: u32 = 47;
 const UNKNOWNS_NAMED: usize = 20;
+
+const GROUP_HEADING_PIXELS: f64 = 32.0;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -50,7 +50,7 @@ pub fn ChainPane(Props { scene, selected }: &Props) -> Html {
     let unticked = use_state(|| Rc::new(Unticked::new()));
     let node = use_node_ref();
     use_effect_with((selected.clone(), node.clone()), |(_, node)| {
-        reveal(node, "[aria-current]", ScrollLogicalPosition::Nearest);
+        reveal(node, ".chain", "[aria-current]", Align::Nearest { heading: GROUP_HEADING_PIXELS });
     });
     let chain = &scene.chain;
     let list = List {

@@ -11,6 +11,7 @@ use yew::prelude::*;
 use super::findings::finding;
 use super::parts::{self, Icon, button, close_button, icon, phrase, plain, sentence};
 use super::rows;
+use super::scroll::{Align, reveal};
 use super::source_text::SourceText;
 use crate::app::{Action, Scene, Shared};
 
@@ -33,6 +34,7 @@ pub fn Detail(Props { scene, path, line, can_open }: &Props) -> Html {
             pane.previous_element_sibling().is_some_and(|chain| chain.client_width() == 0)
         };
         node.cast::<HtmlElement>().filter(|pane| *is_open && covers(pane)).map(|pane| pane.focus());
+        reveal(node, ".frame", ".pane-head", Align::NEAREST);
     });
     let Some(path) = path else { return about_agent(scene, *can_open) };
     let real = scene.audit.inventory.real(path).ok();

@@ -17,6 +17,7 @@ mod picker;
 mod preview;
 mod rows;
 mod scopes;
+mod scroll;
 mod side_by_side;
 mod source_text;
 mod status;

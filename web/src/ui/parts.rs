@@ -3,7 +3,7 @@
 use inforce_core::chain::Meter;
 use inforce_core::findings::Severity;
 use inforce_core::words::{self, visible};
-use web_sys::{HtmlInputElement, HtmlSelectElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 pub fn plain(text: &str) -> String {
@@ -181,16 +181,5 @@ pub fn sheet(title: &'static str, lead: &str, body: Html) -> Html {
         <section class="sheet" aria-label={title} tabindex="0">
             <div class="column"><h2>{title}</h2><p class="lead">{phrase(lead)}</p>{body}</div>
         </section>
-    }
-}
-
-/// Scrolls the first match of `selector` into view, if it is not there yet.
-pub fn reveal(within: &NodeRef, selector: &str, block: ScrollLogicalPosition) {
-    if let Some(element) =
-        within.cast::<web_sys::Element>().and_then(|root| root.query_selector(selector).ok()?)
-    {
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(block);
-        element.scroll_into_view_with_scroll_into_view_options(&options);
     }
 }

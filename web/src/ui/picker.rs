@@ -1,10 +1,11 @@
 //! A field that finds a path as it is typed, after the ARIA combobox pattern.
 
 use inforce_core::ProjectPath;
-use web_sys::{HtmlInputElement, ScrollLogicalPosition};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::parts::{self, Icon, close_button, icon, reveal, typed};
+use super::parts::{self, Icon, close_button, icon, typed};
+use super::scroll::{Align, reveal};
 use crate::app::{Action, Scene, Shared};
 use crate::search::{Found, best};
 
@@ -68,7 +69,7 @@ pub fn Picker(props: &Props) -> Html {
     let active = use_state(|| 0_usize);
     let node = use_node_ref();
     use_effect_with((*active, node.clone()), |(_, node)| {
-        reveal(node, "[aria-selected=true]", ScrollLogicalPosition::Nearest);
+        reveal(node, ".popover", "[aria-selected=true]", Align::NEAREST);
     });
     let (id, label, placeholder, value, clear) = match props.looks {
         Looks::Folder => {

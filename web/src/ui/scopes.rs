@@ -8,12 +8,12 @@ use inforce_core::agents::Adapter;
 use inforce_core::chain::{Query, Tally, TallyNotes};
 use inforce_core::views::overview::{Cell, conflicts_by_scope};
 use inforce_core::{Audit, ProjectPath};
-use web_sys::ScrollLogicalPosition;
 use yew::prelude::*;
 
 use super::SceneProps;
 use super::lazy::Rows;
-use super::parts::{Icon, icon, plain, reveal, tokens, trouble};
+use super::parts::{Icon, icon, plain, tokens, trouble};
+use super::scroll::{Align, reveal};
 use crate::app::{Action, Shared};
 
 /// A larger tree starts with only its top levels open.
@@ -94,7 +94,7 @@ pub fn Scopes(SceneProps { scene }: &SceneProps) -> Html {
         moved.and_then(|(folder, _)| rows.iter().position(|row| row.folder == *folder)).unwrap_or(chosen);
     let node = use_node_ref();
     use_effect_with((active, node.clone()), |(_, node)| {
-        reveal(node, ".is-active", ScrollLogicalPosition::Nearest)
+        reveal(node, "[role=tree]", ".is-active", Align::NEAREST)
     });
     let toggle = Callback::from(move |(folder, open)| {
         toggled.set((*toggled).clone().into_iter().chain([(folder, open)]).collect());

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use inforce_core::ProjectPath;
 use inforce_core::words::{is_invisible, visible};
-use web_sys::Element;
 use yew::prelude::*;
 
 use super::lazy::Rows;
 use super::parts::{Icon, icon, sentence, tone};
+use super::scroll::{Align, reveal};
 use crate::app::{Scene, Shared};
 
 pub const LINE_PIXELS: u32 = 19;
@@ -50,7 +50,9 @@ pub fn SourceText(Props { scene, path, real, line }: &Props) -> Html {
     }
     let target = line.or(cut.and_then(|cut| cut.line)).or(marks.keys().next().copied());
     let node = use_node_ref();
-    use_effect_with((target, node.clone()), |(_, node)| centre_target(node));
+    use_effect_with((target, node.clone()), |(_, node)| {
+        reveal(node, ".text-lines", ".is-target", Align::UpperThird)
+    });
     if text.is_none() {
         let why = if scene.audit.has_files {
             "This file's text is not shown."
@@ -79,14 +81,5 @@ pub fn SourceText(Props { scene, path, real, line }: &Props) -> Html {
         <div class="text-lines" role="region" aria-label="Text" tabindex="0" ref={node}>
             {Rows { pinned: target.map(|line| line.saturating_sub(1) as usize), ..rows }.list()}
         </div>
-    }
-}
-
-/// Scrolls only the text, not the panes or the page around it.
-fn centre_target(node: &NodeRef) {
-    let Some(text) = node.cast::<Element>() else { return };
-    if let Ok(Some(line)) = text.query_selector(".is-target") {
-        let below_top = line.get_bounding_client_rect().top() - text.get_bounding_client_rect().top();
-        text.scroll_by_with_x_and_y(0.0, below_top - f64::from(text.client_height()) / 3.0);
     }
 }
