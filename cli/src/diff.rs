@@ -7,7 +7,7 @@ use anyhow::Context;
 use inforce_core::discovery::Options;
 use inforce_core::host::RevisionHost;
 use inforce_core::views::diff::{self, ChainDiff, Change, ChangeKind, Diff};
-use inforce_core::words::{self, number, signed, visible};
+use inforce_core::words::{self, number, signed};
 use inforce_core::{Audit, agents, stored};
 use pollster::block_on;
 
@@ -79,7 +79,13 @@ fn side(args: &Args, name: &str) -> anyhow::Result<Audit> {
             let (disk, _) = Disk::around(args.repo.as_deref().unwrap_or(Path::new(".")))?;
             let host = block_on(RevisionHost::open(&disk, name))
                 .with_context(|| format!("there is no file or folder `{name}`"))?;
-            return Ok(block_on(project::scan(&host)?.audit(&host, &options)));
+            let audit = block_on(project::scan(&host)?.audit(&host, &options));
+            // No error, since nobody can mend a commit, and the other side may be its repair.
+            audit
+                .config_error
+                .iter()
+                .for_each(|cause| output::remark(format!("{name} is read without its config. {cause}")));
+            return Ok(audit);
         }
     };
     // A summary is compared as it was made.
@@ -162,6 +168,6 @@ fn markdown(diff: &Diff) -> String {
 
 /// A code span that the text cannot end, in a table cell that it cannot leave.
 fn code(text: &str) -> String {
-    let spelt = visible(text).replace('`', "<U+0060>").replace('|', "<U+007C>").replace("##[", "##<U+005B>");
+    let spelt = output::inert(text).replace('`', "<U+0060>").replace('|', "<U+007C>");
     format!("`{spelt}`")
 }

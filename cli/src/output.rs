@@ -25,9 +25,14 @@ pub struct Cell {
     to_the_right: bool,
 }
 
+/// One line that neither a terminal nor a CI runner acts on. Runners heed `##[command]` anywhere.
+pub fn inert(text: &str) -> String {
+    visible(text).replace("##[", "##<U+005B>")
+}
+
 pub fn cell(style: Style, text: impl Display) -> Cell {
-    // CI runners act on `::command` at the start of a line, and on `##[command]` anywhere.
-    let text = visible(&text.to_string()).replace("##[", "##<U+005B>");
+    // They also heed `::command` at the start of a line.
+    let text = inert(&text.to_string());
     let text = if text.trim_start().starts_with("::") { text.replacen(':', "<U+003A>", 1) } else { text };
     Cell { text, style, to_the_right: false }
 }

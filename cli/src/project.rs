@@ -11,7 +11,7 @@ use inforce_core::discovery::{Options, Scan};
 use inforce_core::host::{Answer, Host, HostInfo, MemoryHost, Request, ZipHost};
 use inforce_core::limits::LIMITS;
 use inforce_core::stored::{self, Opened, gigaloom};
-use inforce_core::{Audit, ProjectPath, words};
+use inforce_core::{Audit, ProjectPath, config, words};
 use pollster::block_on;
 
 use crate::args::{Input, Position};
@@ -132,6 +132,17 @@ impl Project {
             Subject::Live(files, scan) => block_on(scan.enter(*files, folder)),
             _ => Some(folder.clone()),
         }
+    }
+
+    /// The one way in which inforce writes a file.
+    pub fn save(&self, audit: &Audit, file: &Path, content: &str) -> anyhow::Result<()> {
+        let replaced = file.canonicalize().ok().and_then(|file| self.inside(&file).ok());
+        let is_read =
+            |path: &ProjectPath| audit.inventory.source(path).is_some() || **path == *config::FILE_NAME;
+        if let Some(source) = replaced.filter(is_read) {
+            bail!("{source} is one of the project's sources, which inforce never overwrites");
+        }
+        std::fs::write(file, content).with_context(|| format!("cannot write {}", file.display()))
     }
 
     /// A path from the root, or an absolute one that is inside it.

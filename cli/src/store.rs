@@ -6,7 +6,7 @@ use anyhow::Context;
 use inforce_core::chain::Query;
 use inforce_core::discovery::Options;
 use inforce_core::stored::{Summary, link};
-use inforce_core::{Audit, agents, words};
+use inforce_core::{Audit, agents};
 
 use crate::args::{Format, Input, Position, Stated};
 use crate::project::Project;
@@ -71,8 +71,8 @@ impl Stored {
 }
 
 impl Selected {
-    /// The audit, and the fragment of a link to it.
-    pub fn fragment(&self) -> anyhow::Result<(Audit, String)> {
+    /// The project, its audit, and the fragment of a link to that.
+    pub fn fragment(&self) -> anyhow::Result<(Project, Audit, String)> {
         let named = self.agent.as_deref().map(agents::get).transpose()?;
         let mut project = Project::open(&self.stored.input)?;
         let query = project.query(&self.position)?;
@@ -82,37 +82,28 @@ impl Selected {
             .or_else(|| audit.agents_shown().first().copied());
         let selection = adapter.map(|adapter| Query { agent: adapter.id.into(), ..query });
         let fragment = link::encode(&audit, selection.as_ref());
-        Ok((audit, fragment))
+        Ok((project, audit, fragment))
     }
 }
 
 pub fn scan(args: &ScanArgs) -> anyhow::Result<Outcome> {
     let mut project = Project::open(&args.stored.input)?;
     let audit = args.stored.audit(&mut project)?;
-    let replaced = args.output.as_ref().and_then(|file| project.inside(&file.canonicalize().ok()?).ok());
-    if let Some(source) = replaced.filter(|path| audit.inventory.source(path).is_some()) {
-        anyhow::bail!("--output: {source} is one of the project's sources, which inforce never overwrites");
-    }
     let summary = Summary::of(&audit).to_json();
     match &args.output {
-        Some(file) => {
-            std::fs::write(file, summary).with_context(|| format!("cannot write {}", file.display()))?
-        }
+        Some(file) => project.save(&audit, file, &summary)?,
         None => output::raw(summary.as_bytes())?,
     }
     Ok(Outcome::Fine)
 }
 
 pub fn link(args: &LinkArgs) -> anyhow::Result<Outcome> {
-    let (audit, fragment) = args.selected.fragment()?;
+    let (_, audit, fragment) = args.selected.fragment()?;
     let viewer = args.viewer.as_deref().or(audit.config.viewer.as_deref());
-    let address = viewer.unwrap_or(LOCAL_VIEWER).split('#').next().unwrap_or_default();
-    let is_address = ["https://", "http://", "file://"].iter().any(|scheme| address.starts_with(scheme));
-    anyhow::ensure!(
-        is_address && !address.contains(char::is_whitespace),
-        "the viewer `{address}` is not a web address"
-    );
-    let url = format!("{}#{fragment}", words::visible(address));
+    let written = viewer.unwrap_or(LOCAL_VIEWER);
+    let address = link::viewer_address(written)
+        .with_context(|| format!("the viewer `{written}` is not a web address"))?;
+    let url = format!("{address}#{fragment}");
     if viewer.is_none() {
         output::remark(
             "only you can open this address; name a hosted viewer with --viewer or in inforce.toml",

@@ -37,13 +37,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     ensure!(VIEWER.contains(LINK_SLOT), NO_VIEWER);
-    let (_, fragment) = args.selected.fragment()?;
+    let (project, audit, fragment) = args.selected.fragment()?;
     // A fragment is base64url, so no name in the project can end the attribute.
     let page = VIEWER.replacen(LINK_SLOT, &format!("{LINK_SLOT}{fragment}"), 1);
     match &args.output {
-        Some(file) => {
-            std::fs::write(file, page).with_context(|| format!("cannot write {}", file.display()))?
-        }
+        Some(file) => project.save(&audit, file, &page)?,
         None => serve(&page, args)?,
     }
     Ok(Outcome::Fine)

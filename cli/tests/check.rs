@@ -82,10 +82,17 @@ fn a_version_1_baseline_is_still_read() {
 
 #[test]
 fn a_baseline_that_cannot_be_used_is_bad_input() {
-    let project = Project::new(&[("newer.json", r#"{"inforce_baseline": 2}"#), ("other.json", "[]")]);
-    for (file, cause) in
-        [("newer.json", "update inforce"), ("other.json", "not a baseline"), ("none.json", "cannot read")]
-    {
+    let project = Project::new(&[
+        ("newer.json", r#"{"inforce_baseline": 2}"#),
+        ("other.json", "[]"),
+        ("merged.json", "{\n<<<<<<< HEAD\n"),
+    ]);
+    for (file, cause) in [
+        ("newer.json", "update inforce"),
+        ("other.json", "not a baseline"),
+        ("merged.json", "line 2"),
+        ("none.json", "cannot read"),
+    ] {
         let run = project.run(&format!("check --baseline {file}"));
         assert!(run.status == 2 && run.err.contains(cause), "{}", run.err);
     }

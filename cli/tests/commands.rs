@@ -58,6 +58,7 @@ fn bad_usage_exits_2_and_names_the_cause() {
         ("show --agent codex --file api", "`api` is a folder"),
         ("show --agent claude --subagent nobody", "`nobody` is neither"),
         ("scan --output CLAUDE.md", "never overwrites"),
+        ("check --write-baseline CLAUDE.md", "never overwrites"),
         ("scan --locale russian", "not a locale"),
         ("why nothing.md", "no file `nothing.md`"),
         ("scan missing", "cannot open missing"),

@@ -160,7 +160,7 @@ fn a_submodule_is_read_only_where_an_agent_looks() {
 }
 
 #[test]
-fn a_zip_is_audited_unless_a_name_points_outside() {
+fn a_zip_is_audited_without_the_names_that_point_outside() {
     let project = Project::committed(&[GUIDE, ("CLAUDE.md", "-> AGENTS.md"), ("xx/evil.md", "")]);
     project.git("archive --prefix=project/ -o ../project.zip HEAD");
     let (zipped, on_disk) = (project.json("scan ../project.zip"), project.json("scan"));
@@ -169,13 +169,14 @@ fn a_zip_is_audited_unless_a_name_points_outside() {
         (&on_disk["digest"], &on_disk["provenance"]["revision"])
     );
     let bytes = fs::read(project.root.join("../project.zip")).unwrap();
-    for name in ["../../../x/evil", "/etc/xxxxx/evil"] {
+    for name in ["../../../x/evil", "/etc/xxxxx/evil", "project/x/../AG"] {
         let mut forged = bytes.clone();
         for start in (0..bytes.len()).filter(|start| bytes[*start..].starts_with(b"project/xx/evil")) {
             forged[start..start + name.len()].copy_from_slice(name.as_bytes());
         }
         fs::write(project.root.join("../forged.zip"), forged).unwrap();
         let run = project.run("scan ../forged.zip");
-        assert!(run.status == 2 && run.err.contains("points outside"), "{}", run.err);
+        assert!(run.err.contains("were left out"), "{}", run.err);
+        assert_eq!(project.json("scan ../forged.zip")["digest"], on_disk["digest"]);
     }
 }

@@ -60,6 +60,8 @@ pub enum HostNote {
     LinksNotVisible,
     UntrackedLinksNotVisible,
     DamagedIndex,
+    /// A zip held absolute names, or names with `..`.
+    OutsideNamesLeftOut,
     /// The working copy has local files that this audit leaves out.
     LocalFilesLeftOut,
 }

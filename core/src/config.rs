@@ -1,6 +1,7 @@
 //! `inforce.toml`, and the facts that only a user can state.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{ProjectPath, agents, findings, is_default};
 
@@ -21,7 +22,7 @@ pub struct Assumptions {
     #[serde(skip_serializing_if = "is_default")]
     pub data_folder: Option<ProjectPath>,
     /// The locale in which an agent sorts names, such as `ru`.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "stated_language")]
     pub locale: Option<String>,
 }
 
@@ -43,6 +44,10 @@ pub fn language(locale: &str) -> Result<String, String> {
     let is_code =
         language.len() <= 3 && !language.is_empty() && language.bytes().all(|byte| byte.is_ascii_lowercase());
     if is_code { Ok(language) } else { Err(format!("`{locale}` is not a locale such as en or ru_RU")) }
+}
+
+fn stated_language<'de, D: Deserializer<'de>>(stated: D) -> Result<Option<String>, D::Error> {
+    Option::<String>::deserialize(stated)?.as_deref().map(language).transpose().map_err(D::Error::custom)
 }
 
 /// In tokens.

@@ -203,6 +203,7 @@ sentences! { HostNote:
     HostNote::LinksNotVisible => ("Links are not visible here, and there is no git index to recover them from. The CLI sees them."),
     HostNote::UntrackedLinksNotVisible => ("Tracked links were recovered from git. Untracked links are not visible here; the CLI sees them."),
     HostNote::DamagedIndex => ("The git index is damaged, so every file was treated as untracked."),
+    HostNote::OutsideNamesLeftOut => ("Names in this zip that are absolute or hold `..` were left out."),
     HostNote::LocalFilesLeftOut => ("This describes a clean clone. The working copy also has local files, so its chains may differ."),
 }
 

@@ -1,7 +1,8 @@
 //! Findings as the workflow commands of GitHub Actions, one for each place at fault.
 
 use inforce_core::findings::{Finding, Severity};
-use inforce_core::words::visible;
+
+use crate::output::inert;
 
 pub fn lines(findings: &[Finding], with_notes: bool) -> String {
     let mut lines = String::new();
@@ -18,9 +19,8 @@ pub fn lines(findings: &[Finding], with_notes: bool) -> String {
     lines
 }
 
-/// A runner also acts on `##[command]` anywhere in a line.
 fn data(text: &str) -> String {
-    visible(text).replace('%', "%25").replace("##[", "##<U+005B>")
+    inert(text).replace('%', "%25")
 }
 
 fn property(text: &str) -> String {

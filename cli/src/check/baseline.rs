@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use inforce_core::ProjectPath;
 use inforce_core::findings::{Finding, Severity};
+use inforce_core::text::decode_saved;
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
@@ -65,9 +66,9 @@ impl Baseline {
 
     pub fn read(file: &Path) -> anyhow::Result<Self> {
         let name = file.display();
-        let text = std::fs::read_to_string(file).with_context(|| format!("cannot read {name}"))?;
+        let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
         let json: serde_json::Value =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+            serde_json::from_str(&decode_saved(&bytes)).with_context(|| format!("{name} is not JSON"))?;
         let version =
             json["inforce_baseline"].as_u64().with_context(|| format!("{name} is not a baseline"))?;
         ensure!(

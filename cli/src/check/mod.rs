@@ -7,7 +7,6 @@ mod text;
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use inforce_core::discovery::Options;
 use inforce_core::findings::{Explanation, Finding, Severity};
 use inforce_core::words;
@@ -71,11 +70,11 @@ struct Explained<'a> {
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
-    let mut audit =
-        Project::open(&args.input)?.audit(&Options { findings: true, ..args.what_if.options() })?;
+    let mut project = Project::open(&args.input)?;
+    let mut audit = project.audit(&Options { findings: true, ..args.what_if.options() })?;
     if let Some(file) = &args.write_baseline {
         let json = serde_json::to_string_pretty(&Baseline::of(&audit.findings))? + "\n";
-        std::fs::write(file, json).with_context(|| format!("cannot write {}", file.display()))?;
+        project.save(&audit, file, &json)?;
         output::remark(format!(
             "{} accepted in {}",
             words::count(audit.findings.len(), "finding"),

@@ -103,6 +103,7 @@ impl Scan {
                 HostNote::LinksNotVisible
             });
         }
+        notes.extend(info.has_outside_names.then_some(HostNote::OutsideNamesLeftOut));
         files.absolute_root = info.absolute_root.clone();
         let is_repository = has_git || info.is_checkout;
         Ok(Self { info, files, is_repository, links_are_flattened, excludes, notes, walked: false })

@@ -1,7 +1,6 @@
 //! A command for another package manager than the one that the project uses.
 
 use super::claims::{About, SCRIPT_MANAGERS, Value};
-
 use super::prelude::*;
 use super::study::Guide;
 
@@ -65,13 +64,9 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             };
             match banned.iter().find(|(_, (banned, _))| *banned == tool) {
                 Some((other, (_, line))) => {
-                    {
-                        // A ban on npm covers `npx` for certain only where guides use the other runner.
-                        let is_sure = words[0] != "npx" || *has_other_runner;
-                        hits.push(
-                            hit(Severity::warning_if(is_sure), "banned").beside(&other.source.path, *line),
-                        );
-                    }
+                    // A ban on npm covers `npx` for certain only where guides use the other runner.
+                    let is_sure = words[0] != "npx" || *has_other_runner;
+                    hits.push(hit(Severity::warning_if(is_sure), "banned").beside(&other.source.path, *line));
                 }
                 // bun is also a runtime, and `npx` comes with Node whatever installs the packages.
                 None if words[0] == "npx" || tool == "bun" || is_in_use(tool) => {}

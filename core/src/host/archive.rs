@@ -17,8 +17,8 @@ const LINK_TARGET_BYTES: u64 = 4096;
 pub enum ZipError {
     #[error("this zip cannot be read: {0}")]
     Damaged(#[from] zip::result::ZipError),
-    #[error("this zip holds `{0}`, a name that points outside it")]
-    UnsafeName(String),
+    #[error("every name in this zip points outside it, such as `{0}`")]
+    UnsafeNames(String),
     #[error("this zip holds more than {} paths", LIMITS.paths)]
     TooManyPaths,
 }
@@ -37,11 +37,15 @@ impl ZipHost {
         if archive.len() > LIMITS.paths {
             return Err(ZipError::TooManyPaths);
         }
-        let mut members = Vec::new();
+        let (mut members, mut unsafe_name) = (Vec::new(), None);
         for position in 0..archive.len() {
             let file = archive.by_index_raw(position)?;
             let written = String::from_utf8_lossy(file.name_raw()).replace('\\', "/");
-            let path: ProjectPath = written.parse().map_err(|_| ZipError::UnsafeName(written))?;
+            let climbs = written.split('/').any(|part| part == "..");
+            let Some(path) = written.parse::<ProjectPath>().ok().filter(|_| !climbs) else {
+                unsafe_name = Some(written);
+                continue;
+            };
             let kind = match () {
                 () if file.is_dir() => EntryKind::Folder,
                 () if file.is_symlink() => EntryKind::Link,
@@ -50,6 +54,9 @@ impl ZipHost {
             if !path.is_root() && !path.is_within("__MACOSX") {
                 members.push((path, kind, position));
             }
+        }
+        if let Some(name) = unsafe_name.take_if(|_| members.is_empty()) {
+            return Err(ZipError::UnsafeNames(name));
         }
         let wrapper = wrapper_folder(&members).unwrap_or_default();
         let (mut listings, mut positions) = (Listings::default(), BTreeMap::new());
@@ -64,6 +71,7 @@ impl ZipHost {
         let info = HostInfo {
             name: name.into(),
             is_checkout: true,
+            has_outside_names: unsafe_name.is_some(),
             all_tracked: revision.is_some(),
             revision: revision.map(|id| id.to_string()),
             ..HostInfo::default()

@@ -70,6 +70,8 @@ pub struct HostInfo {
     pub is_checkout: bool,
     /// Every file is tracked, so ignore rules hide none.
     pub all_tracked: bool,
+    /// It was given names that point outside the root, and lists none of them.
+    pub has_outside_names: bool,
     pub revision: Option<String>,
     /// Where the root is, to recognise absolute references that stay inside it. Never stored.
     pub absolute_root: Option<String>,

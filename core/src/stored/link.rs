@@ -16,9 +16,9 @@ use serde_json::{Map, Value};
 
 use super::summary::{Summary, VERSION, value_of};
 use super::{OpenError, damaged};
-use crate::Audit;
 use crate::chain::Query;
 use crate::limits::LIMITS;
+use crate::{Audit, words};
 
 const MARK: &str = "inforce";
 const TABLES: [&str; 3] = ["sources", "links", "findings"];
@@ -115,4 +115,13 @@ fn rows(columns: Value) -> Value {
         }
     }
     rows.into()
+}
+
+/// A viewer's address without its fragment, if it is a web address. A config is somebody else's
+/// text, and must not put a script's address on the clipboard.
+pub fn viewer_address(written: &str) -> Option<&str> {
+    let address = written.split('#').next()?;
+    let is_web = ["https://", "http://", "file://"].iter().any(|scheme| address.starts_with(scheme));
+    (is_web && !address.contains(char::is_whitespace) && words::visible(address) == address)
+        .then_some(address)
 }

@@ -20,7 +20,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Windows shells save redirected output as UTF-16, which only a byte order mark announces.
-pub(crate) fn decode_saved(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode_saved(bytes: &[u8]) -> Cow<'_, str> {
     let unit = match bytes {
         [0xff, 0xfe, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] => u16::from_be_bytes,

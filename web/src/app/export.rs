@@ -4,7 +4,7 @@ use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
 use inforce_core::discovery::Options;
-use inforce_core::words;
+use inforce_core::stored::link;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -54,12 +54,7 @@ impl App {
         }
         // An embedder's own address is no viewer. A bare fragment can still be pasted into one.
         let here = window().location().href().ok().filter(|_| !self.state.embedded).unwrap_or_default();
-        let viewer = viewer
-            .filter(|address| is_address(address))
-            .unwrap_or(&here)
-            .split('#')
-            .next()
-            .unwrap_or_default();
+        let viewer = viewer.and_then(link::viewer_address).or(here.split('#').next()).unwrap_or_default();
         let url = format!("{viewer}#{text}{}", self.state.place.link_suffix());
         // Absent on pages that are not served securely.
         let clipboard = window().navigator().clipboard();
@@ -80,13 +75,6 @@ fn save(name: &str, json: &str) -> Result<(), JsValue> {
     anchor.click();
     Timeout::new(KEEP_DOWNLOAD_MILLISECONDS, move || drop(url)).forget();
     Ok(())
-}
-
-/// A config is somebody else's text, and must not put a script's address on the clipboard.
-fn is_address(text: &str) -> bool {
-    ["https://", "http://", "file://"].iter().any(|scheme| text.starts_with(scheme))
-        && !text.contains(char::is_whitespace)
-        && words::visible(text) == text
 }
 
 fn is_private(address: &str) -> bool {

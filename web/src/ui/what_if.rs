@@ -1,7 +1,7 @@
 //! Switches for what the files cannot say, and what each of them changes.
 
 use inforce_core::chain::Query;
-use inforce_core::config::Assumptions;
+use inforce_core::config::{Assumptions, language};
 use inforce_core::views::diff;
 use yew::prelude::*;
 
@@ -60,7 +60,7 @@ pub fn switches(state: &State, scene: &Scene) -> Html {
                 {field("Data folder", assume.data_folder.as_deref(), given.data_folder.as_deref().unwrap_or("data"),
                     lacks_files, |assume, text| assume.data_folder = text.and_then(|text| text.parse().ok()))}
                 {field("Sort locale", assume.locale.as_deref(), given.locale.as_deref().unwrap_or("en"), false,
-                    |assume, text| assume.locale = text.map(String::from))}
+                    |assume, text| assume.locale = text.and_then(|text| language(text).ok()))}
                 if lacks_files {<p>{"The other switches need the files."}</p>}
             </div>
         </details>
