@@ -39,6 +39,7 @@ pub fn Detail(Props { scene, path, line, can_open }: &Props) -> Html {
     let Some(path) = path else { return about_agent(scene, *can_open) };
     let real = scene.audit.inventory.real(path).ok();
     let findings = scene.findings_at(path, real.as_ref());
+    let names = [path, real.as_ref().unwrap_or(path)];
     let staleness = scene.staleness(path);
     let dispatch = scene.dispatch.clone();
     let onkeydown = move |event: KeyboardEvent| {
@@ -63,7 +64,7 @@ pub fn Detail(Props { scene, path, line, can_open }: &Props) -> Html {
                         <span>{plain(&format!("Stale ({cause}). This was true at {}.", scene.audit.provenance.label()))}</span>
                     </p>
                 }
-                {for findings.iter().take(FINDINGS_SHOWN).map(|found| finding(scene, found, *can_open))}
+                {for findings.iter().take(FINDINGS_SHOWN).map(|found| finding(scene, found, &names, *can_open))}
                 <Whys scene={scene.clone()} path={path.clone()} />
                 if is_subagent {
                     <p>{button("link", "Show this subagent's own context", scene.dispatch.on(Action::Subagent(Some(path.clone()))))}</p>

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use inforce_core::ProjectPath;
 use inforce_core::agents::name_of;
 use inforce_core::findings::{Finding, Location, Severity, agent_names};
+use inforce_core::order::Order;
 use inforce_core::words::count;
 use yew::prelude::*;
 
@@ -84,13 +86,14 @@ pub fn Findings(Props { scene, can_open }: &Props) -> Html {
                     oninput={set(|filter, text| filter.text = text).reform(|event: InputEvent| typed(&event))} />
             </div>
             if none {<p class="none">{"No finding passes these filters."}</p>}
-            {Rows::of(passing, 130, move |at| finding(&scene, &scene.audit.findings[*at], can_open)).list()}
+            {Rows::of(passing, 130, move |at| finding(&scene, &scene.audit.findings[*at], &[], can_open)).list()}
         </>
     };
     sheet("Findings", "Worst first. inforce suggests each fix and never applies it.", body)
 }
 
-pub fn finding(scene: &Scene, finding: &Finding, can_open: bool) -> Html {
+/// Its places in `first`, the names of one file, come before the others.
+pub fn finding(scene: &Scene, finding: &Finding, first: &[&ProjectPath], can_open: bool) -> Html {
     let (said, (class, symbol)) = (finding.explain(), tone(finding.severity));
     let agent = finding.agents.first().filter(|_| !finding.happens_to(scene.adapter.id));
     let location = |Location { path, line, readers, .. }: &Location| {
@@ -112,11 +115,13 @@ pub fn finding(scene: &Scene, finding: &Finding, can_open: bool) -> Html {
             </div>
         }
     };
-    let more = finding.locations.len().saturating_sub(LOCATIONS_SHOWN) + finding.unlisted as usize;
+    let mut places: Vec<_> = finding.locations.iter().collect();
+    places.order_by_key(|place| (place.related, !first.contains(&&place.path)));
+    let more = finding.faults().count().saturating_sub(LOCATIONS_SHOWN) + finding.unlisted as usize;
     html! {
         <article class="finding">
             <p>{badge(class, Some(symbol), said.badge)}<span class="unseen">{format!(" ({class})")}</span>{" "}{phrase(said.message)}</p>
-            {for finding.locations.iter().take(LOCATIONS_SHOWN).map(location)}
+            {for places.into_iter().take(LOCATIONS_SHOWN).map(location)}
             if more > 0 {<p class="hint">{format!("and {}", count(more, "more place"))}</p>}
             <p class="fix"><strong>{"Fix "}</strong>{phrase(said.fix)}</p>
         </article>
