@@ -17,8 +17,6 @@ use crate::disk::Disk;
 use crate::output::{self, BAD, Cell, DIM, GOOD, PLAIN, Page, WARN, cell, figure};
 use crate::project::{self, Project, Subject};
 
-const NO_CHANGE: &str = "No agent gains or loses anything.";
-
 #[derive(clap::Args)]
 pub struct Args {
     /// A summary, link, folder or git revision
@@ -34,7 +32,7 @@ pub struct Args {
     /// Include a folder's ignored and personal files
     #[arg(long)]
     local: bool,
-    /// Exit with 1 if anything changed
+    /// Exit with 1 if anything changed, or could not be compared
     #[arg(long)]
     exit_code: bool,
     #[arg(long, value_enum, default_value_t)]
@@ -54,14 +52,13 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         DocumentFormat::Text => {
             let mut page = Page::default();
             describe_chains(&mut page, &diff.chains);
-            if diff.chains.is_empty() {
-                page.line(GOOD, NO_CHANGE);
-            }
-            diff.unknown_agents.iter().for_each(|id| page.line(WARN, unknown(id)));
+            page.gap();
+            let is_whole = diff.unread.is_empty() && diff.unknown_agents.is_empty();
+            diff.remarks().iter().for_each(|remark| page.line(if is_whole { GOOD } else { WARN }, remark));
             page.print()?;
         }
     }
-    Ok(Outcome::failed_if(args.exit_code && !diff.chains.is_empty()))
+    Ok(Outcome::failed_if(args.exit_code && !(diff.chains.is_empty() && diff.unread.is_empty())))
 }
 
 fn side(args: &Args, name: &str) -> anyhow::Result<Audit> {
@@ -91,10 +88,6 @@ fn side(args: &Args, name: &str) -> anyhow::Result<Audit> {
     // A summary is compared as it was made.
     let local = options.local || matches!(project.subject, Subject::Stored(_));
     project.audit(&Options { local, ..options })
-}
-
-fn unknown(id: &str) -> String {
-    format!("{}: unknown, as one side was scanned without it.", agents::name_of(id))
 }
 
 fn cost(chain: &ChainDiff) -> String {
@@ -157,13 +150,7 @@ fn markdown(diff: &Diff) -> String {
             );
         }
     }
-    let closing = diff
-        .chains
-        .is_empty()
-        .then(|| NO_CHANGE.into())
-        .into_iter()
-        .chain(diff.unknown_agents.iter().map(|id| unknown(id)));
-    closing.fold(text, |text, line| format!("{text}\n{line}\n"))
+    diff.remarks().iter().fold(text, |text, line| format!("{text}\n{}\n", output::inert(line)))
 }
 
 /// A code span that the text cannot end, in a table cell that it cannot leave.

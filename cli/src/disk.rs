@@ -57,6 +57,9 @@ impl Disk {
     fn locate(&self, path: &ProjectPath) -> Option<PathBuf> {
         let Some(inner) = path.below(".git") else { return Some(self.root.join(path.as_str())) };
         let git = self.git.as_ref()?;
+        if inner.is_empty() {
+            return Some(git.common.clone());
+        }
         let is_own = !inner.contains('/') && (inner.ends_with("HEAD") || inner.contains("index"));
         let folder = if is_own { &git.own } else { &git.common };
         // The core knows the links among the project's files, but not those in the git directory.

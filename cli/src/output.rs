@@ -4,7 +4,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use inforce_core::words::visible;
+use inforce_core::words::{inert_json, visible};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -98,7 +98,7 @@ impl Page {
 }
 
 pub fn json(data: &impl Serialize) -> anyhow::Result<()> {
-    raw((serde_json::to_string_pretty(data)? + "\n").as_bytes())
+    raw((inert_json(serde_json::to_string_pretty(data)?) + "\n").as_bytes())
 }
 
 /// For formats that escape users' text by themselves.

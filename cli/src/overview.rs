@@ -5,7 +5,7 @@ use inforce_core::chain::Query;
 use inforce_core::discovery::Options;
 use inforce_core::findings::Severity;
 use inforce_core::views::overview::Cell;
-use inforce_core::words::{self, count, number};
+use inforce_core::words::{self, count};
 use serde_json::json;
 
 use crate::args::{Format, Report};
@@ -58,7 +58,7 @@ pub fn run(args: &Report) -> anyhow::Result<Outcome> {
         vec![
             cell(PLAIN, adapter.name),
             cell(DIM, adapter.id),
-            figure(PLAIN, format_args!("{} tokens", number(cost.launch_tokens))),
+            figure(PLAIN, count(cost.launch_tokens as usize, "token")),
             figure(PLAIN, count(cost.files, "file")),
             cell(BAD, if cost.cut { "cut" } else { "" }),
             cell(DIM, if in_use.contains(adapter) { "" } else { "has no files of its own here" }),

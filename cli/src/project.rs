@@ -137,8 +137,9 @@ impl Project {
     /// The one way in which inforce writes a file.
     pub fn save(&self, audit: &Audit, file: &Path, content: &str) -> anyhow::Result<()> {
         let replaced = file.canonicalize().ok().and_then(|file| self.inside(&file).ok());
-        let is_read =
-            |path: &ProjectPath| audit.inventory.source(path).is_some() || **path == *config::FILE_NAME;
+        let is_read = |path: &ProjectPath| {
+            audit.inventory.source(path).is_some() || path.eq_ignore_ascii_case(config::FILE_NAME)
+        };
         if let Some(source) = replaced.filter(is_read) {
             bail!("{source} is one of the project's sources, which inforce never overwrites");
         }
@@ -182,7 +183,8 @@ fn is_zip(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-fn read(file: &Path) -> std::io::Result<Vec<u8>> {
+/// `-` is standard input. It stops a byte past the limit.
+pub fn read(file: &Path) -> std::io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if file == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(file)?) };
     let mut bytes = Vec::new();

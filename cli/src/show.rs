@@ -97,7 +97,7 @@ fn describe(audit: &Audit, query: &Query, chain: &Chain, all: bool) -> Page {
             (When::Touch, Some(file)) => format!("After reading {file}"),
             _ => "On request".to_owned(),
         };
-        page.heading(title, format_args!("{} tokens", number(chain.tokens(when))));
+        page.heading(title, count(chain.tokens(when) as usize, "token"));
         if entries.is_empty() { page.item(DIM, "nothing") } else { page.table(&rows(&entries, all)) }
     }
     skipped(&mut page, audit, query, chain, all);

@@ -6,7 +6,7 @@ use anyhow::Context;
 use inforce_core::agents::{self, Adapter};
 use inforce_core::chain::{Reason, Sends};
 use inforce_core::views::why::{Answer, why};
-use inforce_core::words::{self, number};
+use inforce_core::words;
 
 use crate::args::{Format, Position, Report};
 use crate::disk::slashed;
@@ -96,7 +96,12 @@ fn rows(answer: &Answer) -> Vec<Vec<Cell>> {
         let verb = if entry.sends == Sends::Listing { "listed" } else { "loads" };
         let detail = cell(
             DIM,
-            format_args!("{}: {}, {} tokens", show::name(entry), entry.why, number(entry.tokens.into())),
+            format_args!(
+                "{}: {}, {}",
+                show::name(entry),
+                entry.why,
+                words::count(entry.tokens as usize, "token")
+            ),
         );
         let cut = cell(BAD, entry.cut_at.map(|cut| cut.to_string()).unwrap_or_default());
         vec![agent.clone(), cell(GOOD, format_args!("{verb} {}", entry.when)), detail, cut]

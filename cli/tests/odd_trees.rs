@@ -86,7 +86,7 @@ fn loops_pipes_and_odd_bytes_cost_only_themselves() {
     assert_eq!(
         omissions(&project),
         [
-            "caf\u{fffd} unreadable_folder",
+            "caf\u{fffd} folder_name_not_utf8",
             "loop/AGENTS.md link_loops",
             "loop/CLAUDE.md link_loops",
             "pipe/AGENTS.md not_a_file"
@@ -179,4 +179,26 @@ fn a_zip_is_audited_without_the_names_that_point_outside() {
         assert!(run.err.contains("were left out"), "{}", run.err);
         assert_eq!(project.json("scan ../forged.zip")["digest"], on_disk["digest"]);
     }
+}
+
+#[test]
+fn a_zip_may_have_a_finder_file_beside_its_folder_and_no_damaged_text() {
+    let project = Project::committed(&[("p/AGENTS.md", "Be brief."), (".DS_Store", "")]);
+    project.git("archive -0 -o ../project.zip HEAD");
+    assert_eq!(project.loads("../project.zip --agent codex"), ["AGENTS.md"]);
+    let mut bytes = fs::read(project.root.join("../project.zip")).unwrap();
+    let text = bytes.windows(5).position(|word| word == b"brief").unwrap();
+    bytes[text] = b'g';
+    fs::write(project.root.join("../project.zip"), bytes).unwrap();
+    assert_eq!(project.json("scan ../project.zip")["omissions"][0]["cause"], "unreadable");
+}
+
+#[test]
+fn a_manifest_may_have_backslashes_but_no_file_that_holds_another() {
+    let project = Project::new(&[
+        ("windows.json", r#"{"files": {"api\\AGENTS.md": "Hi"}}"#),
+        ("clash.json", r#"{"files": {"AGENTS.md": "Hi", "AGENTS.md/x": ""}}"#),
+    ]);
+    assert_eq!(project.loads("--from windows.json --agent codex --cwd api"), ["api/AGENTS.md"]);
+    assert!(project.run("--from clash.json").err.contains("both a file and a folder"));
 }

@@ -134,3 +134,16 @@ fn a_gigaloom_manifest_is_held_against_the_tree() {
         run.out
     );
 }
+
+#[test]
+fn a_broken_config_and_a_glob_that_comes_alive_are_stale() {
+    let project = Project::new(&[(".claude/rules/r.md", "---\npaths: ['my dir/**']\n---\nHi")]);
+    project.out("scan --output ../audit.json");
+    project.out("verify ../audit.json");
+    project.write("my dir/a.ts", "");
+    assert!(project.run("verify ../audit.json").out.contains("a glob that named nothing"));
+
+    project.out("scan --output ../audit.json");
+    project.write("Inforce.toml", "agents = [");
+    assert_eq!(project.run("verify ../audit.json").status, 1);
+}

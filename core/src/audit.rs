@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agents::{self, Adapter, Stamp};
 use crate::config::Config;
+use crate::discovery::Redactions;
 use crate::findings::Finding;
 use crate::inventory::{Inventory, Kind};
 use crate::{ProjectPath, is_default};
@@ -30,6 +31,7 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// Empty without the files.
     pub texts: Texts,
+    pub redactions: Redactions,
     pub has_files: bool,
 }
 
@@ -60,6 +62,8 @@ pub enum HostNote {
     LinksNotVisible,
     UntrackedLinksNotVisible,
     DamagedIndex,
+    UnreadableIgnoreFile,
+    SparseCheckout,
     /// A zip held absolute names, or names with `..`.
     OutsideNamesLeftOut,
     /// The working copy has local files that this audit leaves out.

@@ -10,11 +10,15 @@ const MIB: u64 = 1 << 20;
 pub struct Limits {
     /// Files and folders listed.
     pub paths: usize,
+    pub folder_depth: usize,
     /// Instruction files read.
     pub sources: usize,
     pub file_bytes: u64,
     /// All instruction text together.
     pub text_bytes: u64,
+    /// What findings search for faults in the text: of one guide, and of all.
+    pub searched_file_bytes: usize,
+    pub searched_bytes: usize,
     pub link_hops: usize,
     pub import_depth: usize,
     /// Imports taken from one file.
@@ -35,9 +39,12 @@ pub struct Limits {
 
 pub const LIMITS: Limits = Limits {
     paths: 4_000_000,
+    folder_depth: 64,
     sources: 50_000,
     file_bytes: 8 * MIB,
     text_bytes: 256 * MIB,
+    searched_file_bytes: 1 << 20,
+    searched_bytes: 16 << 20,
     link_hops: 40,
     import_depth: 32,
     imports_per_file: 1_000,
@@ -63,4 +70,8 @@ impl Default for Limits {
     fn default() -> Self {
         LIMITS
     }
+}
+
+pub(crate) fn is_too_deep(folder: &str) -> bool {
+    folder.bytes().filter(|byte| *byte == b'/').count() >= LIMITS.folder_depth
 }

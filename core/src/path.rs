@@ -36,6 +36,11 @@ impl ProjectPath {
         self.0.is_empty()
     }
 
+    /// Whether a host had to replace bytes in it that are not UTF-8.
+    pub(crate) fn is_garbled(&self) -> bool {
+        self.0.contains(char::REPLACEMENT_CHARACTER)
+    }
+
     /// Appends names that hold no `.` or `..` part.
     pub fn child(&self, names: &str) -> Self {
         match (self.is_root(), names.is_empty()) {

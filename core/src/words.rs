@@ -59,7 +59,7 @@ pub fn reasons(reasons: &[Reason]) -> String {
 pub fn is_invisible(c: char) -> bool {
     matches!(c,
         '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}'
-        | '\u{3164}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}' | '\u{e0100}'..='\u{e01ef}')
+        | '\u{3164}' | '\u{fe00}'..='\u{fe0d}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 /// One line of text, with control and invisible characters spelt out as `<U+001B>`.
@@ -69,6 +69,17 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.chars().map(|c| if hidden(c) { format!("<U+{:04X}>", u32::from(c)) } else { c.into() }).collect()
+}
+
+/// The same JSON, with what a terminal or a CI runner would act on or hide written as escapes.
+pub fn inert_json(json: String) -> String {
+    let json = if json.contains("##[") { json.replace("##[", "##\\u005b") } else { json };
+    let hidden = |c: char| c >= '\u{7f}' && (c.is_control() || is_invisible(c));
+    if json.is_ascii() || !json.contains(hidden) {
+        return json;
+    }
+    let escaped = |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+    json.chars().map(|c| if hidden(c) { escaped(c) } else { String::from(c) }).collect()
 }
 
 /// Implements `Display` as a match whose arms are format strings.
@@ -173,13 +184,19 @@ sentences! { Gap:
     Gap::LinkLoops => ("a link that loops; agents pass over it"),
     Gap::LinkUnreadable => ("a link whose target could not be read"),
     Gap::Unreadable => ("it could not be read"),
+    Gap::NameNotUtf8 => ("its name is not UTF-8, so it could not be read"),
     Gap::UnreadableFolder => ("a folder that could not be listed"),
+    Gap::FolderNameNotUtf8 => ("a folder whose name is not UTF-8, so it could not be listed"),
     Gap::UnreadableSettings => ("settings that do not parse"),
     Gap::NotAFile => ("a pipe, socket or device; it was not opened"),
     Gap::TooLarge => ("larger than the {} MiB that inforce reads", LIMITS.file_bytes >> 20),
-    Gap::TooManyPaths => ("the scan stopped at its limit on paths"),
+    Gap::TooManyPaths => ("the scan stopped at its limit on paths, or on names behind linked folders"),
     Gap::TooManySources => ("the scan stopped at its limit of {} sources", number(LIMITS.sources as u64)),
     Gap::TooMuchText => ("the scan had reached its limit of {} MiB of text", LIMITS.text_bytes >> 20),
+    Gap::FolderTooDeep => ("a folder more than {} levels deep", LIMITS.folder_depth),
+    Gap::HeaderPastLimit => ("its header is past inforce's limits on size, nesting or aliases"),
+    Gap::TooManyPatterns => ("a glob's braces stand for more than {} patterns", number(LIMITS.brace_patterns as u64)),
+    Gap::TooManyImports => ("it has more than the {} imports that inforce follows", number(LIMITS.imports_per_file as u64)),
     Gap::NestedRepository => ("a repository of its own; audit it separately"),
     Gap::EnteredRepository => ("a repository of its own, read only on the way to this folder"),
     Gap::Unsupported => ("it looks like instructions, but no agent that inforce knows reads it"),
@@ -202,7 +219,9 @@ sentences! { HostNote:
     HostNote::Provisional => ("Only tracked files have been seen so far."),
     HostNote::LinksNotVisible => ("Links are not visible here, and there is no git index to recover them from. The CLI sees them."),
     HostNote::UntrackedLinksNotVisible => ("Tracked links were recovered from git. Untracked links are not visible here; the CLI sees them."),
-    HostNote::DamagedIndex => ("The git index is damaged, so every file was treated as untracked."),
+    HostNote::DamagedIndex => ("The git index is damaged or unreadable, so every file was treated as untracked."),
+    HostNote::UnreadableIgnoreFile => ("A .gitignore could not be read, so what it ignores counts as part of the project."),
+    HostNote::SparseCheckout => ("This is a sparse checkout. What it leaves out was not audited."),
     HostNote::OutsideNamesLeftOut => ("Names in this zip that are absolute or hold `..` were left out."),
     HostNote::LocalFilesLeftOut => ("This describes a clean clone. The working copy also has local files, so its chains may differ."),
 }
@@ -213,6 +232,7 @@ sentences! { Cause:
     Cause::Removed => ("removed"),
     Cause::Retargeted => ("link retargeted"),
     Cause::SettingChanged => ("setting changed"),
+    Cause::GlobRevived => ("a glob that named nothing now does"),
     Cause::CutMoved => ("line ends moved a cut"),
     Cause::LineEnds => ("line ends changed a chain"),
     Cause::Local => ("local file, not in the summary"),
@@ -282,5 +302,9 @@ mod tests {
     #[test]
     fn escapes_and_direction_marks_are_spelt_out() {
         assert_eq!(visible("a\u{1b}[2Jb\u{202e}\nя"), "a<U+001B>[2Jb<U+202E><U+000A>я");
+        let name = "##[error]\u{9b}\u{202e}\u{e0041}";
+        let json = inert_json(serde_json::to_string(name).unwrap());
+        assert!(json.is_ascii() && !json.contains("##["));
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), name);
     }
 }

@@ -132,7 +132,10 @@ fn adapters_agree_with_every_recording() {
             compared += 1;
             faults
                 .extend(differences(&chain, seen).into_iter().map(|fault| format!("{name} {agent} {fault}")));
-            if stored.iter().any(|audit| audit.chain(&query).unwrap() != chain) {
+            let redacted = audit.redacted().chain(&query).unwrap();
+            if !differences(&redacted, seen).is_empty()
+                || stored.iter().any(|audit| audit.chain(&query).unwrap() != redacted)
+            {
                 faults.push(format!("{name} {agent}: a summary or link gives another chain"));
             }
         }

@@ -194,7 +194,7 @@ proptest! {
             prop_assert_eq!(diff::diff(&opened, &live, agents::ALL).chains, []);
             prop_assert!(recheck::compare(&opened, &live).is_current());
             for query in queries() {
-                prop_assert_eq!(opened.chain(&query).unwrap(), live.chain(&query).unwrap());
+                prop_assert_eq!(opened.chain(&query).unwrap(), live.redacted().chain(&query).unwrap());
             }
         }
     }

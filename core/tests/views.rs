@@ -215,3 +215,9 @@ fn an_agent_folder_that_waits_for_approval_has_a_budget_too() {
     let cost = &budget::budget(&project, &[stage], &Budgets::default()).unwrap().stages[0];
     assert_eq!((cost.cost.most, cost.with_approval), (0, project.inventory.sources[0].tokens.into()));
 }
+
+#[test]
+fn a_nested_guide_behind_its_own_link_awaits_a_read() {
+    let project = audit(&[("CLAUDE.md", "Hi"), ("ee/AGENTS.md", "Bye"), ("ee/CLAUDE.md", "-> AGENTS.md")]);
+    assert_eq!(reasons(&chain(&project, "claude", ".", ""), "ee/AGENTS.md"), ["awaits_read"]);
+}

@@ -66,7 +66,7 @@ impl Baseline {
 
     pub fn read(file: &Path) -> anyhow::Result<Self> {
         let name = file.display();
-        let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
+        let bytes = crate::project::read(file).with_context(|| format!("cannot read {name}"))?;
         let json: serde_json::Value =
             serde_json::from_str(&decode_saved(&bytes)).with_context(|| format!("{name} is not JSON"))?;
         let version =

@@ -44,7 +44,7 @@ fn physical(place: &Location) -> Value {
         false => format!("%{byte:02X}"),
     };
     json!({
-        "artifactLocation": { "uri": place.path.bytes().map(encode).collect::<String>(), "uriBaseId": "%SRCROOT%" },
+        "artifactLocation": { "uri": place.path.to_string().bytes().map(encode).collect::<String>(), "uriBaseId": "%SRCROOT%" },
         "region": { "startLine": place.line.max(1) },
     })
 }

@@ -131,11 +131,18 @@ impl Loader<'_> {
         let looks_in = |folder: &ProjectPath| {
             self.cwd.is_within(folder) || self.file.is_some_and(|file| file.is_within(folder))
         };
+        let Chain { entries, skipped, settings, .. } = &self.chain;
+        let consulted = std::cell::LazyCell::new(|| {
+            let skipped = skipped.iter().filter(|file| file.is_consulted());
+            let skipped = skipped.map(|file| file.real_path.as_ref().unwrap_or(&file.path));
+            entries.iter().flat_map(|entry| &entry.real_path).chain(skipped).collect::<FxHashSet<_>>()
+        });
         let concerns = |path: &ProjectPath, cause: Gap| match cause {
             Gap::TooManyPaths | Gap::TooManySources => true,
             Gap::NestedRepository => looks_in(path),
-            _ if cause != Gap::UnreadableFolder => false,
-            _ => {
+            Gap::HeaderPastLimit | Gap::TooManyPatterns | Gap::NotAFile => consulted.contains(path),
+            Gap::UnreadableSettings => settings.binary_search(path).is_ok(),
+            _ if cause.is_unlisted_folder() => {
                 let scope = self.inventory.scope_of(&path.parent());
                 let in_place = adapter.all_places().any(|place| {
                     let top = scope.child(place.path);
@@ -143,6 +150,7 @@ impl Loader<'_> {
                 });
                 looks_in(path) || (looks_in(&scope) && in_place)
             }
+            _ => false,
         };
         let unread =
             self.inventory.omissions.iter().filter(|omission| concerns(&omission.path, omission.cause));

@@ -359,9 +359,9 @@ impl Skipped {
 impl Unknown {
     /// Whether a better look could settle it. What nothing could settle does not hold a launch up.
     pub fn withholds_verdict(&self) -> bool {
-        matches!(
-            self,
-            Self::Unread { .. } | Self::ImportLimit { .. } | Self::LinksNotVisible | Self::NotScanned
-        )
+        match self {
+            Self::Unread { cause, .. } => cause.withholds_verdict(),
+            other => matches!(other, Self::ImportLimit { .. } | Self::LinksNotVisible | Self::NotScanned),
+        }
     }
 }

@@ -176,7 +176,10 @@ impl<'a> Probes<'a> {
                     .entries
                     .into_iter()
                     .map(|entry| (entry.path, vec![Reason::AwaitsRead { folder: folder.clone() }]));
-                let skips = chain.skipped.into_iter().map(|skipped| (skipped.path, skipped.reasons));
+                // A file that would arrive under its neighbour's name has not arrived yet.
+                let arrives = |reason: &Reason| matches!(reason, Reason::SameFile { as_path } | Reason::SameText { as_path } if as_path.is_within(folder));
+                let skips = chain.skipped.into_iter().filter(|skipped| !skipped.reasons.iter().any(arrives));
+                let skips = skips.map(|skipped| (skipped.path, skipped.reasons));
                 self.last.insert((folder.clone(), loads.chain(skips).collect()))
             }
         };

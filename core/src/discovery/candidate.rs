@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::files::Files;
 use super::place::{Key, Place, Role};
-use super::redact::Redactor;
+use super::redact::{Redactor, map_globs};
 use crate::ProjectPath;
 use crate::inventory::{Import, ImportTarget, Kind, Source, Syntax};
 use crate::limits::LIMITS;
@@ -155,6 +155,7 @@ impl Candidate {
         self.readers.iter().filter(move |(reader, _)| *reader == syntax).map(|(_, folder)| folder)
     }
 
+    /// With what a summary holds of it, if that differs.
     pub fn source(
         &self,
         path: &ProjectPath,
@@ -163,22 +164,24 @@ impl Candidate {
         files: &Files,
         reached: &FxHashSet<ProjectPath>,
         redactor: &Redactor<'_>,
-    ) -> Source {
-        let mut measured = text::measure(path, bytes, text);
-        Source {
+    ) -> (Source, Option<Source>) {
+        let source = Source {
             kind: self.kind,
             local: self.local,
             padding: if self.kind == Kind::Memory { text::padding(text) } else { 0 },
-            line_header: self
-                .line_header
-                .then(|| line_header::read(text))
-                .flatten()
-                .map(|header| redactor.header(header)),
-            header: measured.header.take().map(|header| redactor.header(header)),
+            line_header: self.line_header.then(|| line_header::read(text)).flatten(),
             imports: self.imports(path, files, reached),
-            settings: self.storable_settings(files, reached, redactor),
-            ..measured
-        }
+            settings: self.settings_with(files, reached, &str::to_owned),
+            ..text::measure(path, bytes, text)
+        };
+        let redact = |globs: &str| redactor.globs(globs);
+        let [header, line_header] =
+            [&source.header, &source.line_header].map(|header| Some(map_globs(header.clone()?, &redact)));
+        let settings = self.settings_with(files, reached, &redact);
+        let differs =
+            (&header, &line_header, &settings) != (&source.header, &source.line_header, &source.settings);
+        let redacted = differs.then(|| Source { header, line_header, settings, ..source.clone() });
+        (source, redacted)
     }
 
     /// What was written is kept only where it is the path of a file in the project.
@@ -211,11 +214,11 @@ impl Candidate {
         imports.into_iter().map(|(_, import)| import).collect()
     }
 
-    fn storable_settings(
+    fn settings_with(
         &self,
         files: &Files,
         reached: &FxHashSet<ProjectPath>,
-        redactor: &Redactor<'_>,
+        globs: &dyn Fn(&str) -> String,
     ) -> BTreeMap<String, Vec<String>> {
         let stored = self.settings.iter().map(|(base, key, values)| {
             let path = |value: &Value, from: &str| {
@@ -231,11 +234,9 @@ impl Candidate {
                     Role::Names => return settings::names(value),
                     Role::Files(from) => path(value, from),
                     Role::FilesAnywhere(_) => path(value, ""),
-                    Role::Globs => value.as_str().map(|glob| redactor.globs(glob)),
+                    Role::Globs => value.as_str().map(globs),
                     Role::AbsoluteGlobs => {
-                        settings::absolute_glob(value, files.absolute_root.as_deref(), |glob| {
-                            redactor.globs(glob)
-                        })
+                        settings::absolute_glob(value, files.absolute_root.as_deref(), globs)
                     }
                     Role::Word(known) => value.as_str().filter(|word| known.contains(word)).map(String::from),
                     Role::Scalar => settings::scalar(value),

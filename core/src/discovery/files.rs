@@ -168,6 +168,7 @@ impl Files {
                             Some(bytes) if bytes.len() as u64 > LIMITS.file_bytes => Err(Gap::TooLarge),
                             Some(bytes) => Ok(bytes.into()),
                             None if over_limit => Err(Gap::TooMuchText),
+                            None if path.is_garbled() => Err(Gap::NameNotUtf8),
                             None => Err(Gap::Unreadable),
                         };
                         self.content_bytes += content.as_ref().map_or(0, |bytes| bytes.len() as u64);

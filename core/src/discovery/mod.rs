@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use candidate::{MISSING, OUTSIDE};
 use files::{End, Files, View};
+pub use redact::Redactions;
+pub(crate) use redact::hidden_globs;
 pub(crate) use stock::gets_crlf;
 pub use tree::{Node, NodeKind, Status, Tree};
 
@@ -163,18 +165,10 @@ impl Scan {
             self.files.tree = self.walker().index_only();
         }
         let view = View { local: options.local, flatten_links: options.windows };
-        let config_text =
-            self.files.text(host, config::FILE_NAME, View { flatten_links: false, ..view }).await;
-        let parsed = config_text.map(|text| match text {
-            Ok(text) => Config::parse(&text).map_err(|error| error.to_string()),
-            Err(gap) => Err(format!("{}: {gap}", config::FILE_NAME)),
-        });
-        let (mut config, config_error) = match parsed {
-            Some(Err(error)) => (Config::default(), Some(error)),
-            parsed => (parsed.and_then(Result::ok).unwrap_or_default(), None),
+        let (mut config, config_error) = match self.config(host, view).await {
+            Ok(config) => (config, None),
+            Err(error) => (Config::default(), Some(error)),
         };
-        let redactor = redact::Redactor::new(self.tree());
-        config.exclude.iter_mut().for_each(|glob| *glob = redactor.globs(glob));
         config.assume = config.assume.and(&options.assume);
         config.stated = options.assume.clone();
         let chosen = |adapter: &&Adapter| {
@@ -191,8 +185,16 @@ impl Scan {
             ),
             false => None,
         };
-        let (inventory, texts) =
-            stock::take_stock(catch, &self.files, self.is_repository, options.local, attributes.as_deref());
+        let redactor = redact::Redactor::new(self.tree());
+        let stock::Stock { inventory, texts, redacted } = stock::take_stock(
+            catch,
+            &self.files,
+            &redactor,
+            self.is_repository,
+            options.local,
+            attributes.as_deref(),
+        );
+        let exclude = config.exclude.iter().map(|glob| redactor.globs(glob)).collect();
         let mut audit = Audit {
             provenance: self.provenance(options.dirty_flag && self.is_dirty(&inventory)),
             local: options.local,
@@ -202,6 +204,7 @@ impl Scan {
             inventory,
             findings: Vec::new(),
             texts,
+            redactions: Redactions { sources: redacted, exclude },
             has_files: true,
         };
         if options.findings {
@@ -212,6 +215,20 @@ impl Scan {
             audit.findings = inquiry.findings();
         }
         audit
+    }
+
+    async fn config(&mut self, host: &impl Host, view: View) -> Result<Config, String> {
+        let mut names = self.tree().listing("").unwrap_or_default().iter().map(|node| node.name.as_str());
+        // Lower case sorts last, so the exact name wins.
+        let name = names
+            .rfind(|name| name.eq_ignore_ascii_case(config::FILE_NAME))
+            .unwrap_or(config::FILE_NAME)
+            .to_owned();
+        match self.files.text(host, &name, View { flatten_links: false, ..view }).await {
+            None => Ok(Config::default()),
+            Some(Ok(text)) => Config::parse(&text).map_err(|error| error.to_string()),
+            Some(Err(gap)) => Err(format!("{name}: {gap}")),
+        }
     }
 
     /// The audit that a summary or link is made of. A clean one says when it leaves local files out.
@@ -243,6 +260,10 @@ impl Scan {
 
     fn provenance(&self, dirty: bool) -> Provenance {
         let mut notes = self.notes.clone();
+        let mut skipped = self.files.index.iter().flat_map(|index| index.skipped());
+        let is_sparse = skipped.any(|path| self.tree().node(&String::from_utf8_lossy(path)).is_none());
+        notes.extend(is_sparse.then_some(HostNote::SparseCheckout));
+        notes.extend(self.tree().lacks_ignore_rules.then_some(HostNote::UnreadableIgnoreFile));
         notes.extend((!self.walked).then_some(HostNote::Provisional));
         Provenance {
             name: self.info.name.rsplit(['/', '\\']).next().unwrap_or_default().into(),

@@ -10,20 +10,28 @@ use super::files::Files;
 use super::redact::Redactor;
 use super::search::Catch;
 use crate::audit::Texts;
-use crate::glob::Dialect;
-use crate::inventory::{Gap, Inventory, Kind, LinkTarget, Omission, Source};
+use crate::glob::{Dialect, expand_braces};
+use crate::inventory::{Gap, HeaderSyntax, ImportTarget, Inventory, Kind, LinkTarget, Omission, Source};
 use crate::order::Order;
 use crate::text::{collate, header};
 use crate::{ProjectPath, parallel};
+
+pub(super) struct Stock {
+    pub inventory: Inventory,
+    pub texts: Texts,
+    /// The sources that a summary holds in another form.
+    pub redacted: Vec<Source>,
+}
 
 /// `crlf_attributes` is the root `.gitattributes` when a Windows checkout is asked for.
 pub(super) fn take_stock(
     catch: Catch,
     files: &Files,
+    redactor: &Redactor<'_>,
     git: bool,
     local: bool,
     crlf_attributes: Option<&str>,
-) -> (Inventory, Texts) {
+) -> Stock {
     let Catch { candidates, links, mut scopes, mut omissions, reached } = catch;
     // Settings that say nothing about instructions are no source.
     let matters = |(path, candidate): &(_, super::candidate::Candidate)| {
@@ -34,7 +42,6 @@ pub(super) fn take_stock(
             || !candidate.settings.is_empty()
     };
     let candidates: Vec<_> = candidates.into_iter().filter(matters).collect();
-    let redactor = Redactor::new(&files.tree);
     let measured = parallel::map(&candidates, 8, |(path, candidate)| {
         let bytes = files.content(path).unwrap_or(Err(Gap::Unreadable))?;
         let is_checked_out = || files.tree.node(path).is_some_and(|node| !node.is_local());
@@ -45,12 +52,16 @@ pub(super) fn take_stock(
             _ => Cow::Borrowed(&*bytes),
         };
         let text: Arc<str> = crate::text::decode(&bytes).into();
-        Ok((candidate.source(path, &bytes, &text, files, &reached, &redactor), text))
+        Ok((candidate.source(path, &bytes, &text, files, &reached, redactor), text))
     });
     let (mut sources, mut texts, mut default_names) = (Vec::new(), Texts::new(), Vec::new());
+    let mut redacted = Vec::new();
     for ((path, candidate), measured) in candidates.into_iter().zip(measured) {
         let cause = match measured {
-            Ok((source, text)) => {
+            Ok(((source, stored), text)) => {
+                redacted.extend(stored);
+                omissions
+                    .extend(limit_passed(&source, &text).map(|cause| Omission { path: path.clone(), cause }));
                 if source.kind == Kind::Settings {
                     scopes.extend(candidate.settings_scope());
                 }
@@ -74,7 +85,27 @@ pub(super) fn take_stock(
         LinkTarget::Inside(_) => None,
     }));
     omissions.extend(files.unlisted_folders(local));
-    (Inventory::new(git, scopes, sources, links.into_values().collect(), omissions), texts)
+    let inventory = Inventory::new(git, scopes, sources, links.into_values().collect(), omissions);
+    Stock { inventory, texts, redacted }
+}
+
+/// Why a file that was read is not wholly understood.
+fn limit_passed(source: &Source, text: &str) -> Option<Gap> {
+    let header = source.header.as_ref().filter(|_| source.kind <= Kind::Rule);
+    let mut globs =
+        header.iter().flat_map(|header| header.globs.keys().flat_map(|key| header.comma_globs(key)));
+    let is_unparsed = header.is_some_and(|header| header.syntax != HeaderSyntax::Yaml);
+    match () {
+        () if is_unparsed && header::split(text).0.is_some_and(header::is_past_limit) => {
+            Some(Gap::HeaderPastLimit)
+        }
+        () if globs.any(|glob| expand_braces(&glob).is_empty()) => Some(Gap::TooManyPatterns),
+        () => source
+            .imports
+            .iter()
+            .any(|import| import.target == ImportTarget::OverLimit)
+            .then_some(Gap::TooManyImports),
+    }
 }
 
 /// Git converts text that has no CR yet, unless an attribute pins its line ends.

@@ -40,6 +40,8 @@ pub struct Tree {
     pub(super) ignored_folders: FxHashMap<ProjectPath, Vec<Node>>,
     /// Ignore patterns by the folder that they belong to. Later ones win.
     ignore_rules: FxHashMap<ProjectPath, Vec<gix_glob::Pattern>>,
+    /// An ignore file could not be read.
+    pub(super) lacks_ignore_rules: bool,
     pub(super) omissions: Vec<Omission>,
     /// Files and links that are tracked, or untracked and not ignored.
     pub path_count: usize,

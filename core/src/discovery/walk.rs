@@ -7,7 +7,7 @@ use super::tree::{Node, NodeKind, Status, Tree, named};
 use crate::git::{Index, Tracked};
 use crate::host::{Answer, DirEntry, EntryKind, Host, HostInfo, LinkView, Request};
 use crate::inventory::{Gap, Omission};
-use crate::limits::LIMITS;
+use crate::limits::{LIMITS, is_too_deep};
 use crate::order::Order;
 use crate::path::split;
 use crate::{ProjectPath, parallel};
@@ -61,6 +61,7 @@ impl<'a> Walker<'a> {
                 match nodes {
                     Some(Some(nodes)) => listed.push((folder, nodes)),
                     Some(None) => tree.set_apart(folder),
+                    None if folder.is_garbled() => tree.leave_out(folder, Gap::FolderNameNotUtf8),
                     None => tree.leave_out(folder, Gap::UnreadableFolder),
                 }
             }
@@ -71,7 +72,13 @@ impl<'a> Walker<'a> {
                 let entered = nodes
                     .iter()
                     .filter(|node| node.kind == NodeKind::Folder && node.status != Status::Ignored);
-                waiting.extend(entered.map(|node| folder.child(&node.name)));
+                for inner in entered.map(|node| folder.child(&node.name)) {
+                    if is_too_deep(&inner) {
+                        tree.leave_out(inner, Gap::FolderTooDeep)
+                    } else {
+                        waiting.push_back(inner)
+                    }
+                }
                 tree.insert(folder, nodes);
             }
             progress(tree.path_count);
@@ -152,7 +159,7 @@ fn by_folder(index: &Index) -> FxHashMap<&str, Vec<(&str, Tracked)>> {
     // The index is sorted, so a folder's files come in runs.
     for run in entries.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
         let ((own, _), _) = run[0];
-        if !folders.contains_key(own) && !own.split('/').all(is_plain) {
+        if !folders.contains_key(own) && (is_too_deep(own) || !own.split('/').all(is_plain)) {
             continue;
         }
         let mut folder = own;
@@ -182,7 +189,10 @@ async fn read_ignore_files(host: &impl Host, listed: &[(ProjectPath, Vec<Node>)]
     let read = |folder: &&ProjectPath| Request::whole(folder.child(".gitignore"), LIMITS.file_bytes);
     let requests: Vec<_> = folders.iter().map(read).collect();
     for (folder, answer) in folders.into_iter().zip(host.answer(&requests).await) {
-        tree.add_ignore_rules(folder, &answer.bytes().unwrap_or_default());
+        match answer.bytes() {
+            Some(rules) => tree.add_ignore_rules(folder, &rules),
+            None => tree.lacks_ignore_rules = true,
+        }
     }
 }
 

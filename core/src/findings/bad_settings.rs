@@ -40,7 +40,7 @@ fn explain(finding: &Finding) -> (String, String) {
         ),
         _ => (
             format!(
-                "The settings in {} do not parse, so what {} loads is unknown.",
+                "The settings in {} do not parse, so what reaches {} is unknown.",
                 finding.these("file"),
                 finding.who()
             ),

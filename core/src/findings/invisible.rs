@@ -58,7 +58,11 @@ fn worst_in(line: &str) -> Option<(Severity, &'static str)> {
             // The flag of a region, such as Scotland.
             [.., '\u{e007f}'] if after == '\u{1f3f4}' && run.len() <= 7 => None,
             // Joiners and selectors shape emoji and many scripts.
-            ['\u{200c}' | '\u{200d}' | '\u{180e}' | '\u{e0100}'..='\u{e01ef}'] if !after.is_ascii() => None,
+            ['\u{200c}' | '\u{200d}' | '\u{180e}' | '\u{fe00}'..='\u{fe0d}' | '\u{e0100}'..='\u{e01ef}']
+                if !after.is_ascii() =>
+            {
+                None
+            }
             _ if has('\u{e0000}'..='\u{e007f}') || run.len() >= RUN => Some((Error, "hidden")),
             _ if has('\u{202d}'..='\u{202e}') => Some((Error, "direction")),
             _ if is_right_to_left => None,

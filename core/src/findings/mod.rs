@@ -58,12 +58,14 @@ mod pointer;
 mod sent_twice;
 mod skill_drift;
 mod stray_at;
+mod unread;
 mod unseen_guide;
 mod wrong_name;
 mod wrong_tool;
 
 /// Among findings of one severity, the earlier check does more harm.
 pub static CHECKS: &[&Check] = &[
+    &unread::CHECK,
     &invisible::CHECK,
     &cut::CHECK,
     &flattened_link::CHECK,
@@ -217,7 +219,8 @@ impl Finding {
     }
 
     fn tokens(&self) -> String {
-        format!("{} tokens", words::tokens(self.amount("tokens")))
+        let tokens = self.amount("tokens");
+        format!("{} token{}", words::tokens(tokens), if tokens == 1 { "" } else { "s" })
     }
 
     /// `this rule` or `these 3 rules`

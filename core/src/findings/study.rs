@@ -16,6 +16,7 @@ use crate::audit::HostNote;
 use crate::chain::{Chain, Entry, Reason, Sends, Skipped, Stop, When};
 use crate::discovery::Tree;
 use crate::inventory::{Encoding, Kind, Source};
+use crate::limits::LIMITS;
 use crate::path::ends_with_any_case;
 use crate::{Audit, ProjectPath, parallel};
 
@@ -40,6 +41,8 @@ pub(super) struct Survey {
 pub(super) struct Guide<'a> {
     pub source: &'a Source,
     pub page: Page,
+    /// Its page is of the start of its text only.
+    pub is_partly_checked: bool,
     pub claims: Vec<Claim>,
     pub commands: Vec<Command>,
     pub reach: Reach,
@@ -76,12 +79,22 @@ impl<'a> Study<'a> {
             stops: audit.survey_of(adapter, &scopes).collect(),
         });
         let reaches: Vec<_> = study.reaches().into_iter().collect();
+        let share = fair_share(&reaches.iter().map(|(path, _)| study.text(path).len()).collect::<Vec<_>>());
         let pages = parallel::map(&reaches, 4, |(path, _)| {
-            let page = Page::parse(study.text(path));
+            let text = study.text(path);
+            let page = Page::parse(&text[..text.floor_char_boundary(share)]);
             (claims::read(&page), commands::read(&page), page)
         });
         let guide = |((path, reach), (claims, commands, page)): ((ProjectPath, _), _)| {
-            Some(Guide { source: audit.inventory.source(&path)?, page, claims, commands, reach })
+            let is_partly_checked = study.text(&path).len() > share;
+            Some(Guide {
+                source: audit.inventory.source(&path)?,
+                page,
+                is_partly_checked,
+                claims,
+                commands,
+                reach,
+            })
         };
         study.guides = reaches.into_iter().zip(pages).filter_map(guide).collect();
         study
@@ -207,6 +220,15 @@ impl<'a> Study<'a> {
 }
 
 const NAMES_OF_A_GUIDE: usize = 8;
+
+/// How much of each text to parse. A page can take thirty times the memory of its text.
+fn fair_share(lengths: &[usize]) -> usize {
+    let mut share = LIMITS.searched_file_bytes;
+    while lengths.iter().map(|length| share.min(*length)).sum::<usize>() > LIMITS.searched_bytes {
+        share -= share / 8;
+    }
+    share
+}
 
 fn is_guide(source: &Source) -> bool {
     let is_prose = || [".md", ".mdc", ".mdx", ".txt"].iter().any(|end| ends_with_any_case(&source.path, end));

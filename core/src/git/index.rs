@@ -3,7 +3,7 @@
 use bstr::BStr;
 use gix_hash::ObjectId;
 use gix_index::State;
-use gix_index::entry::Mode;
+use gix_index::entry::{Flags, Mode};
 
 use super::GitDir;
 use crate::host::Host;
@@ -24,7 +24,10 @@ pub(crate) struct Damaged;
 impl<H: Host> GitDir<'_, H> {
     /// `None` before anything was added, or where the git directory is out of reach.
     pub async fn index(&self) -> Result<Option<Index>, Damaged> {
-        let Some(bytes) = self.file("index").await else { return Ok(None) };
+        let Some(bytes) = self.file("index").await else {
+            let is_there = self.names("").await.is_some_and(|names| names.iter().any(|name| name == "index"));
+            return if is_there { Err(Damaged) } else { Ok(None) };
+        };
         let state = decode(&bytes, self.hash)?;
         let Some(link) = state.link() else { return Ok(Some(Index(state))) };
         let shared = self.file(&format!("sharedindex.{}", link.shared_index_checksum)).await;
@@ -54,10 +57,10 @@ fn unsplit(mut shared: State, changes: &State) -> State {
             Some(())
         });
         bitmaps.delete.for_each_set_bit(|position| {
-            entries.get_mut(position)?.flags |= gix_index::entry::Flags::REMOVE;
+            entries.get_mut(position)?.flags |= Flags::REMOVE;
             Some(())
         });
-        shared.remove_entries(|_, _, entry| entry.flags.contains(gix_index::entry::Flags::REMOVE));
+        shared.remove_entries(|_, _, entry| entry.flags.contains(Flags::REMOVE));
     }
     for new in changed {
         shared.dangerously_push_entry(new.stat, new.id, new.flags, new.mode, new.path(changes));
@@ -78,6 +81,12 @@ impl Index {
             };
             (entry.path(&self.0), kind)
         })
+    }
+
+    /// What git is told not to look for in the working copy.
+    pub fn skipped(&self) -> impl Iterator<Item = &BStr> {
+        let skipped = self.0.entries().iter().filter(|entry| entry.flags.contains(Flags::SKIP_WORKTREE));
+        skipped.map(|entry| entry.path(&self.0))
     }
 
     pub fn blob(&self, path: &str) -> Option<ObjectId> {

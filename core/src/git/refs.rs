@@ -50,10 +50,27 @@ impl<H: Host> GitDir<'_, H> {
         Some(id)
     }
 
+    /// The likeliest cause, to follow an error's first words.
+    pub async fn why_not_found(&self, revision: &str) -> &'static str {
+        let top = self.names("").await.unwrap_or_default();
+        let has = |name: &str| top.iter().any(|known| known == name);
+        match () {
+            () if revision.contains(['{', ':']) => "; it takes a name or an id, with any `~N` and `^N`",
+            () if has("reftable") => "; it cannot read a reftable, so give the id from `git rev-parse`",
+            () if has("shallow") => {
+                "; the clone is shallow, so fetch more (`fetch-depth: 0` in GitHub Actions)"
+            }
+            () if self.file("objects/info/alternates").await.is_some() => {
+                "; it does not read objects that another repository lends"
+            }
+            () => "",
+        }
+    }
+
     async fn object_named(&self, name: &str) -> Option<ObjectId> {
         let name = if name == "@" { "HEAD" } else { name };
-        for prefix in ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"] {
-            if let Some(id) = self.reference(&format!("{prefix}{name}")).await {
+        for full in ["*", "refs/*", "refs/tags/*", "refs/heads/*", "refs/remotes/*", "refs/remotes/*/HEAD"] {
+            if let Some(id) = self.reference(&full.replace('*', name)).await {
                 return Some(id);
             }
         }

@@ -51,7 +51,7 @@ impl ZipHost {
                 () if file.is_symlink() => EntryKind::Link,
                 () => EntryKind::File,
             };
-            if !path.is_root() && !path.is_within("__MACOSX") {
+            if !path.is_root() && !path.is_within("__MACOSX") && path.as_str() != ".DS_Store" {
                 members.push((path, kind, position));
             }
         }
@@ -87,7 +87,9 @@ impl ZipHost {
         self.unpack_allowance.set(self.unpack_allowance.get().checked_sub(offset + length)?);
         io::copy(&mut file.by_ref().take(offset), &mut io::sink()).ok()?;
         let mut bytes = Vec::new();
-        file.take(length).read_to_end(&mut bytes).ok()?;
+        // The checksum is tested only by a read past the end.
+        file.take(length + 1).read_to_end(&mut bytes).ok()?;
+        bytes.truncate(length as usize);
         Some(bytes)
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, DirEntry, EntryKind, Host, HostInfo, Request};
 use crate::ProjectPath;
+use crate::limits::LIMITS;
 
 /// A JSON of paths with their text or link targets, with which any program can ask for an audit.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,6 +20,15 @@ pub struct TreeManifest {
     /// Whether the root is a git top level. Most agents look above the start folder only then.
     #[serde(default)]
     pub git: Option<bool>,
+}
+
+impl TreeManifest {
+    /// A path that is given as a file and also holds others.
+    pub(crate) fn clash(&self) -> Option<&str> {
+        let is_file = |path: &&str| self.files.contains_key(*path) || self.symlinks.contains_key(*path);
+        let paths = self.files.keys().chain(self.symlinks.keys());
+        paths.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).find(is_file)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,10 +48,14 @@ pub(super) struct Listings(BTreeMap<ProjectPath, BTreeMap<String, EntryKind>>);
 
 impl Listings {
     pub(super) fn add(&mut self, path: &ProjectPath, kind: EntryKind) {
+        // The walk stops at this depth, and each further level would hold all the names above it.
+        let (mut path, mut kind) = match path.match_indices('/').nth(LIMITS.folder_depth) {
+            Some((end, _)) => (ProjectPath::trusted(&path[..end]), EntryKind::Folder),
+            None => (path.clone(), kind),
+        };
         if kind == EntryKind::Folder {
             self.0.entry(path.clone()).or_default();
         }
-        let (mut path, mut kind) = (path.clone(), kind);
         while !path.is_root() {
             let parent = path.parent();
             let names = self.0.entry(parent.clone()).or_default();

@@ -13,8 +13,11 @@ use crate::ProjectPath;
 use crate::git::{GitDir, Object};
 
 #[derive(Debug, thiserror::Error)]
-#[error("`{0}` is not a commit that this repository holds")]
-pub struct RevisionError(pub String);
+#[error("`{name}` is not a commit that inforce finds in this repository{hint}")]
+pub struct RevisionError {
+    name: String,
+    hint: &'static str,
+}
 
 pub struct RevisionHost<'a, H> {
     git: GitDir<'a, H>,
@@ -32,7 +35,9 @@ impl<'a, H: Host> RevisionHost<'a, H> {
             let commit = git.object(id).await?;
             Some((id, CommitRefIter::from_bytes(&commit.data, id.kind()).tree_id().ok()?))
         };
-        let (commit, tree) = found.await.ok_or_else(|| RevisionError(revision.into()))?;
+        let Some((commit, tree)) = found.await else {
+            return Err(RevisionError { name: revision.into(), hint: git.why_not_found(revision).await });
+        };
         let info = HostInfo {
             is_checkout: true,
             all_tracked: true,

@@ -60,9 +60,23 @@ pub struct Omission {
 }
 
 /// Why something was not read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Gap {
     LinkLeavesRoot,
     LinkDangles,
@@ -71,11 +85,18 @@ pub enum Gap {
     Unreadable,
     UnreadableFolder,
     UnreadableSettings,
+    NameNotUtf8,
+    FolderNameNotUtf8,
     NotAFile,
     TooLarge,
     TooManyPaths,
     TooManySources,
     TooMuchText,
+    FolderTooDeep,
+    /// The file was read, and is a source all the same. So with the next two.
+    HeaderPastLimit,
+    TooManyPatterns,
+    TooManyImports,
     NestedRepository,
     /// The same, but the way to the start folder or the file was read.
     EnteredRepository,
@@ -97,12 +118,15 @@ impl Gap {
         )
     }
 
+    /// Whether it is a folder of this project that was not listed.
+    pub fn is_unlisted_folder(self) -> bool {
+        matches!(self, Self::UnreadableFolder | Self::FolderNameNotUtf8 | Self::FolderTooDeep)
+    }
+
     /// Whether it stands for a whole folder.
     pub fn covers_folder(self) -> bool {
-        matches!(
-            self,
-            Self::UnreadableFolder | Self::NestedRepository | Self::EnteredRepository | Self::TooManyPaths
-        )
+        self.is_unlisted_folder()
+            || matches!(self, Self::NestedRepository | Self::EnteredRepository | Self::TooManyPaths)
     }
 }
 
@@ -128,6 +152,12 @@ impl Inventory {
     pub fn scope_of(&self, folder: &ProjectPath) -> ProjectPath {
         let mut lineage = folder.lineage().into_iter();
         lineage.rfind(|folder| self.scopes.binary_search(folder).is_ok()).unwrap_or_default()
+    }
+
+    /// The omissions that leave the audit incomplete. Another repository is no part of it.
+    pub fn unread(&self) -> impl Iterator<Item = &Omission> + Clone {
+        let counts = |cause: Gap| cause.withholds_verdict() && cause != Gap::NestedRepository;
+        self.omissions.iter().filter(move |omission| counts(omission.cause))
     }
 
     pub fn has_local(&self) -> bool {

@@ -61,9 +61,25 @@ pub fn open(bytes: &[u8]) -> Result<Opened, OpenError> {
     } else if let Some(manifest) = gigaloom::read(&value)? {
         Ok(Opened::Foreign(Box::new(manifest)))
     } else if value["files"].is_object() {
-        serde_json::from_value(value).map(Opened::Tree).map_err(damaged("file-tree manifest"))
+        tree_manifest(value).map(Opened::Tree)
     } else {
         Err(OpenError::Unrelated)
+    }
+}
+
+fn tree_manifest(mut value: Value) -> Result<TreeManifest, OpenError> {
+    const WHAT: &str = "file-tree manifest";
+    // Programs on Windows write paths with backslashes.
+    for paths in value.as_object_mut().into_iter().flatten().filter_map(|(_, paths)| paths.as_object_mut()) {
+        *paths =
+            std::mem::take(paths).into_iter().map(|(path, file)| (path.replace('\\', "/"), file)).collect();
+    }
+    let manifest: TreeManifest = serde_json::from_value(value).map_err(damaged(WHAT))?;
+    match manifest.clash() {
+        Some(path) => {
+            Err(OpenError::Damaged { what: WHAT, cause: format!("`{path}` is both a file and a folder") })
+        }
+        None => Ok(manifest),
     }
 }
 

@@ -14,7 +14,7 @@ use crate::findings::Finding;
 use crate::inventory::{Inventory, Link, Omission, Source};
 use crate::limits::{LIMITS, Limits};
 use crate::order::Order;
-use crate::{Audit, Digest, ProjectPath, is_default, parallel};
+use crate::{Audit, Digest, ProjectPath, is_default, parallel, words};
 
 pub const FORMAT: &str = "inforce.summary";
 pub const VERSION: u64 = 1;
@@ -77,6 +77,7 @@ impl Summary {
     }
 
     pub(super) fn undigested(audit: &Audit) -> Self {
+        let audit = &*audit.redacted();
         let inventory = &audit.inventory;
         let adapters: Vec<_> = audit.scanned_adapters().collect();
         let mut surveys = parallel::map(&adapters, 2, |adapter| reach::survey(audit, adapter));
@@ -146,7 +147,7 @@ impl Summary {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a summary is plain data") + "\n"
+        words::inert_json(serde_json::to_string_pretty(self).expect("a summary is plain data")) + "\n"
     }
 
     pub(super) fn read(mut value: Value) -> Result<Self, OpenError> {

@@ -68,7 +68,18 @@ pub(crate) fn yaml(text: &str) -> Option<Value> {
     parse(text, DuplicateKeyPolicy::Error)
 }
 
+/// Whether inforce gave up on it, where an agent may not.
+pub(crate) fn is_past_limit(front: &str) -> bool {
+    use serde_saphyr::Error::{AliasError, Budget};
+    front.len() > LIMITS.header_bytes
+        || matches!(try_parse(front, DuplicateKeyPolicy::LastWins), Err(Budget { .. } | AliasError { .. }))
+}
+
 fn parse(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Option<Value> {
+    try_parse(text, duplicate_keys).ok()
+}
+
+fn try_parse(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Result<Value, serde_saphyr::Error> {
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! {
             max_depth: LIMITS.header_depth,
@@ -79,7 +90,7 @@ fn parse(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Option<Value> {
         strict_booleans: true,
         with_snippet: false,
     };
-    serde_saphyr::from_str_with_options(text, options).ok()
+    serde_saphyr::from_str_with_options(text, options)
 }
 
 /// The fields, with the least leniency that a reader needs to get them.

@@ -7,14 +7,19 @@ use serde::Serialize;
 
 use crate::agents::Adapter;
 use crate::chain::{Chain, Query, Reason, Sends, Tally, When};
-use crate::inventory::Source;
+use crate::inventory::{Omission, Source};
+use crate::order::Order;
 use crate::{Audit, ProjectPath, parallel};
+
+const UNREAD_NAMED: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Diff {
     pub chains: Vec<ChainDiff>,
     /// The agents that one side was not scanned for.
     pub unknown_agents: Vec<&'static str>,
+    /// What went unread on either side, and so could not be compared.
+    pub unread: Vec<Omission>,
 }
 
 /// The changes in one scope that a scope above it does not already show.
@@ -61,6 +66,32 @@ struct Item<'a> {
     is_ordered: bool,
 }
 
+impl Diff {
+    /// What a reader must know besides the changes, a sentence each.
+    pub fn remarks(&self) -> Vec<String> {
+        let nothing = match self.unread.is_empty() {
+            true => "No agent gains or loses anything.",
+            false => "No agent gains or loses anything that could be compared.",
+        };
+        let unknown = self.unknown_agents.iter().map(|id| {
+            format!("{}: unknown, as one side was scanned without it.", crate::agents::name_of(id))
+        });
+        let unread = self.unread.iter().take(UNREAD_NAMED).map(|Omission { path, cause }| {
+            format!("`{}` could not be compared: {cause}.", path.to_string().replace('`', "<U+0060>"))
+        });
+        let more = self.unread.len().checked_sub(UNREAD_NAMED).filter(|more| *more > 0);
+        let more = more.map(|more| format!("Nor could {more} more."));
+        self.chains
+            .is_empty()
+            .then(|| nothing.into())
+            .into_iter()
+            .chain(unknown)
+            .chain(unread)
+            .chain(more)
+            .collect()
+    }
+}
+
 /// The agents shown for either side.
 pub fn usual_agents(old: &Audit, new: &Audit) -> Vec<&'static Adapter> {
     let shown = [old.agents_shown(), new.agents_shown()].concat();
@@ -73,8 +104,19 @@ pub fn diff(old: &Audit, new: &Audit, agents: &[&'static Adapter]) -> Diff {
     let (known, unknown): (Vec<_>, Vec<_>) = agents.iter().copied().partition(is_known);
     let scopes: BTreeSet<_> = old.inventory.scopes.iter().chain(&new.inventory.scopes).cloned().collect();
     let scopes: Vec<_> = scopes.into_iter().collect();
-    let chains = parallel::map(&known, 2, |adapter| diff_agent(old, new, adapter, &scopes));
-    Diff { chains: chains.concat(), unknown_agents: unknown.iter().map(|adapter| adapter.id).collect() }
+    let mut chains = parallel::map(&known, 2, |adapter| diff_agent(old, new, adapter, &scopes)).concat();
+    let mut unread: Vec<_> = old.inventory.unread().chain(new.inventory.unread()).cloned().collect();
+    unread.order();
+    unread.dedup();
+    let unread_paths: FxHashSet<_> = unread.iter().map(|omission| &omission.path).collect();
+    // What could not be read is not known to be gone, or new.
+    let is_doubtful = |change: &Change| {
+        matches!(change.kind, ChangeKind::Gained | ChangeKind::Lost)
+            && change.path.lineage().iter().skip(1).any(|path| unread_paths.contains(path))
+    };
+    chains.iter_mut().for_each(|chain| chain.changes.retain(|change| !is_doubtful(change)));
+    chains.retain(|chain| !chain.changes.is_empty());
+    Diff { chains, unknown_agents: unknown.iter().map(|adapter| adapter.id).collect(), unread }
 }
 
 fn diff_agent(old: &Audit, new: &Audit, adapter: &'static Adapter, scopes: &[ProjectPath]) -> Vec<ChainDiff> {

@@ -1,5 +1,6 @@
 //! Holds an earlier audit against the tree as it is now.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,7 @@ use serde_json::json;
 
 use super::diff::{self, ChainDiff, ChangeKind};
 use crate::agents::Adapter;
-use crate::discovery::{Options, Scan};
+use crate::discovery::{Options, Scan, hidden_globs};
 use crate::host::Host;
 use crate::inventory::{Kind, LinkTarget, Source};
 use crate::stored::chains_digest;
@@ -32,6 +33,8 @@ pub enum Cause {
     Removed,
     Retargeted,
     SettingChanged,
+    /// Its text is the same, but a glob that a summary could not hold now names something.
+    GlobRevived,
     /// Its text is the same, but an agent's cap now falls elsewhere in it.
     CutMoved,
     /// Its line ends decide whether an agent takes it for a copy of another file.
@@ -91,7 +94,7 @@ pub fn may_matter(audit: &Audit, path: &ProjectPath) -> bool {
     let mut places = crate::agents::ALL.iter().flat_map(|adapter| adapter.all_places());
     inventory.sources.iter().any(|source| source.path.is_within(path))
         || inventory.links.iter().any(|link| link.path.is_within(path))
-        || path.as_str() == crate::config::FILE_NAME
+        || path.eq_ignore_ascii_case(crate::config::FILE_NAME)
         || matches!(path.name().rsplit_once('.'), None | Some(("", _) | (_, "md" | "mdc" | "txt")))
         || places.any(|place| place.locate(path).is_some())
 }
@@ -119,6 +122,7 @@ pub async fn verify(old: &Audit, scan: &mut Scan, host: &impl Host, mind_local: 
 
 /// For two audits made with the same options.
 pub fn compare(old: &Audit, now: &Audit) -> Recheck {
+    let now = &*if old.has_files { Cow::Borrowed(now) } else { now.redacted() };
     let revised = |adapter: &&Adapter| {
         old.adapters.get(adapter.id).is_some_and(|stamp| stamp.revision != adapter.revision)
     };
@@ -202,7 +206,8 @@ fn stale_paths(old: &Audit, now: &Audit) -> BTreeMap<ProjectPath, Cause> {
                 (settings != Some(&source.settings)).then_some(Cause::SettingChanged)
             }
             None => Some(Cause::Removed),
-            Some(current) => (!current.content().agrees_with(source.content())).then_some(Cause::Edited),
+            Some(current) if !current.content().agrees_with(source.content()) => Some(Cause::Edited),
+            Some(current) => (hidden_globs(current) < hidden_globs(source)).then_some(Cause::GlobRevived),
         };
         stale.extend(cause.map(|cause| (source.path.clone(), cause)));
     }
@@ -229,14 +234,13 @@ fn stale_paths(old: &Audit, now: &Audit) -> BTreeMap<ProjectPath, Cause> {
         };
         stale.insert(path.clone(), cause);
     }
-    let unread = after.omissions.iter().filter(|omission| {
-        omission.cause.withholds_verdict() && omission.cause != crate::inventory::Gap::NestedRepository
-    });
+    let unread = after.unread();
     stale.retain(|path, _| {
         !unread.clone().any(|omission| omission.cause.covers_folder() && path.is_within(&omission.path))
     });
     stale.extend(unread.map(|omission| (omission.path.clone(), Cause::Unread)));
-    if old.config.assume != now.config.assume {
+    let broke = now.config_error.is_some() && now.config_error != old.config_error;
+    if broke || old.config.assume != now.config.assume {
         stale.insert(ProjectPath::trusted(crate::config::FILE_NAME), Cause::SettingChanged);
     }
     stale

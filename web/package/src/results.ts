@@ -126,6 +126,8 @@ export interface Diff {
   chains: ChainDiff[];
   /** The agents that one side was not scanned for. */
   unknown_agents: string[];
+  /** What went unread on either side, and so could not be compared. */
+  unread: Summary["omissions"];
 }
 
 export interface Verification {

@@ -65,15 +65,13 @@ pub fn Compare(Props { scene, can_pick }: &Props) -> Html {
         let role = if *audit == scene.audit { "what is open" } else { "the other side" };
         plain(&format!("{} at {} ({role})", audit.provenance.name, audit.provenance.label()))
     };
-    let unknown: Vec<_> = diff.unknown_agents.iter().map(|id| name_of(id)).collect();
     let body = html! {
         <>
             <div class="filters">
                 <span>{"From "}<strong>{describe(old)}</strong>{" to "}<strong>{describe(new)}</strong></span>
                 {button("button", "Swap", Callback::from(move |_| swapped.set(!*swapped)))}
             </div>
-            if !unknown.is_empty() {<p class="none">{format!("Unknown for {}: one side was not scanned for them.", unknown.join(", "))}</p>}
-            if diff.chains.is_empty() {<p class="none">{"No agent gains or loses anything."}</p>}
+            {for diff.remarks().into_iter().map(|remark| html!(<p class="none">{phrase(remark)}</p>))}
             {Rows::of(diff.chains.clone(), 110, chain).list()}
         </>
     };
