@@ -116,7 +116,7 @@ fn about_agent(scene: &Scene, can_open: bool) -> Html {
         <section class="pane detail" aria-label="Detail">
             <div class="pane-head"><h2>{scene.adapter.name}</h2></div>
             <div class="about" tabindex="0">
-                {for findings.into_iter().map(|found| finding(scene, found, can_open))}
+                {for findings.into_iter().map(|found| finding(scene, found, &[], can_open))}
                 if !scene.adapter.note.is_empty() {<p>{phrase(scene.adapter.note)}</p>}
                 <dl class="facts">
                     <dt>{"Evidence"}</dt><dd>{evidence(scene)}</dd>
