@@ -1,6 +1,6 @@
 //! A rule's glob that matches no file.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::paths::NAMESAKES;
 use super::prelude::*;
@@ -18,7 +18,7 @@ const MOST_PARTS: usize = 32;
 const ALL_STEPS: usize = 2_000_000;
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
-    let (mut hits, mut known, mut steps_left) = (Vec::new(), BTreeMap::new(), ALL_STEPS);
+    let (mut hits, mut known, mut steps_left) = (Vec::new(), FxHashMap::default(), ALL_STEPS);
     for (adapter, chain, file, reason) in context.skips().filter(|_| context.can_tell_absence) {
         let (Reason::AwaitsMatch { globs }, Some(real)) = (reason, &file.real_path) else { continue };
         if !adapter.owns(&file.path) {

@@ -1,6 +1,6 @@
 //! A script or a make target that no manifest has.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::SCRIPT_MANAGERS;
 use super::commands::Command;
@@ -18,17 +18,17 @@ pub(super) static CHECK: Check = Check {
 const MANIFESTS: usize = 400;
 
 /// `None` for a manifest that is unread, or that may have more than it shows.
-type Scripts = Option<BTreeSet<String>>;
+type Scripts = Option<FxHashSet<String>>;
 
 struct Manifests<'a> {
     context: &'a Context<'a>,
-    parsed: BTreeMap<ProjectPath, Scripts>,
+    parsed: FxHashMap<ProjectPath, Scripts>,
     /// By a manifest's name, the folders that have one, sorted.
-    folders: BTreeMap<&'static str, Vec<&'a ProjectPath>>,
+    folders: FxHashMap<&'static str, Vec<&'a ProjectPath>>,
 }
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
-    let mut manifests = Manifests { context, parsed: BTreeMap::new(), folders: BTreeMap::new() };
+    let mut manifests = Manifests { context, parsed: FxHashMap::default(), folders: FxHashMap::default() };
     let mut hits = Vec::new();
     for guide in
         context.guides.iter().filter(|guide| context.can_tell_absence && guide.source.kind != Kind::Import)
@@ -134,8 +134,8 @@ fn package_scripts(text: &str) -> Scripts {
     #[derive(Default, serde::Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Package {
-        scripts: BTreeMap<String, serde::de::IgnoredAny>,
-        dev_dependencies: BTreeMap<String, serde::de::IgnoredAny>,
+        scripts: FxHashMap<String, serde::de::IgnoredAny>,
+        dev_dependencies: FxHashMap<String, serde::de::IgnoredAny>,
     }
     let package: Package = serde_json::from_str(crate::text::without_bom(text)).ok()?;
     let programs = package.dev_dependencies.into_keys().map(|name| match crate::path::split(&name).1 {
@@ -146,7 +146,7 @@ fn package_scripts(text: &str) -> Scripts {
 }
 
 fn make_targets(text: &str) -> Scripts {
-    let mut targets = BTreeSet::new();
+    let mut targets = FxHashSet::default();
     for line in text.lines().filter(|line| !line.starts_with(['\t', '#'])) {
         let names = line
             .split_once(':')

@@ -1,5 +1,7 @@
 //! A runtime version in a guide that is older than its manifests allow.
 
+use rustc_hash::FxHashMap;
+
 use super::claims::{About, Value};
 use super::prelude::*;
 use crate::discovery::NodeKind;
@@ -25,7 +27,7 @@ const MANIFESTS: &[(&str, &str, &str)] = &[
 type Requirement = (ProjectPath, u32, (u32, u32));
 
 fn find(context: &Context<'_>) -> Vec<Hit> {
-    let (mut hits, mut known) = (Vec::new(), std::collections::BTreeMap::new());
+    let (mut hits, mut known) = (Vec::new(), FxHashMap::default());
     for guide in context.guides.iter().filter(|guide| guide.source.kind != Kind::Import) {
         for claim in &guide.claims {
             let About::Setting(setting, Value::Version { major, minor, .. }) = claim.about else { continue };

@@ -1,9 +1,9 @@
 //! A project in a zip. Only the files that are asked for are unpacked, and only into memory.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 
+use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
 use super::memory::Listings;
@@ -26,7 +26,7 @@ pub enum ZipError {
 pub struct ZipHost {
     info: HostInfo,
     archive: RefCell<ZipArchive<Cursor<Vec<u8>>>>,
-    positions: BTreeMap<ProjectPath, usize>,
+    positions: FxHashMap<ProjectPath, usize>,
     listings: Listings,
     unpack_allowance: Cell<u64>,
 }
@@ -59,7 +59,7 @@ impl ZipHost {
             return Err(ZipError::UnsafeNames(name));
         }
         let wrapper = wrapper_folder(&members).unwrap_or_default();
-        let (mut listings, mut positions) = (Listings::default(), BTreeMap::new());
+        let (mut listings, mut positions) = (Listings::default(), FxHashMap::default());
         for (path, kind, position) in members {
             let path = ProjectPath::trusted(path.below(&wrapper).unwrap_or_default());
             listings.add(&path, kind);

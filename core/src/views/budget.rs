@@ -1,5 +1,6 @@
 //! What a pipeline of agents and subagents costs. It counts instructions only.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{self, Adapter, UnknownAgent};
@@ -67,7 +68,7 @@ pub enum BudgetError {
 
 /// Every context that this agent can have: its start folders, and its subagents.
 pub fn contexts(audit: &Audit, adapter: &'static Adapter) -> Vec<Stage> {
-    let (mut stages, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+    let (mut stages, mut seen) = (Vec::new(), FxHashSet::default());
     for stop in audit.survey(adapter) {
         let query = Query::new(adapter.id, &stop.scope);
         let entries = &stop.started_here.entries;
@@ -131,7 +132,7 @@ pub fn budget(audit: &Audit, stages: &[Stage], limits: &Budgets) -> Result<Budge
         percent(cost.least).zip(percent(cost.most))
     };
     let (mut costs, mut total) = (Vec::new(), Cost::default());
-    let mut tallies = rustc_hash::FxHashMap::default();
+    let mut tallies = FxHashMap::default();
     for stage in stages {
         let adapter = agents::get(&stage.query.agent)?;
         let (chain, totals) =
@@ -169,7 +170,8 @@ pub fn budget(audit: &Audit, stages: &[Stage], limits: &Budgets) -> Result<Budge
 }
 
 fn cost(chain: &Chain, totals: Totals, stage: &Stage) -> Result<Cost, BudgetError> {
-    let used = stage.skills.iter().collect::<std::collections::BTreeSet<_>>().into_iter().map(|skill| {
+    let mut named = FxHashSet::default();
+    let used = stage.skills.iter().filter(|skill| named.insert(*skill)).map(|skill| {
         let tokens = skills(chain).find(|(name, _)| name == skill).map(|(_, tokens)| tokens);
         tokens.ok_or_else(|| BudgetError::NoSkill { stage: stage.name.clone(), skill: skill.clone() })
     });

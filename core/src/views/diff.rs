@@ -1,7 +1,5 @@
 //! Who gains or loses what between two audits.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -102,8 +100,9 @@ pub fn diff(old: &Audit, new: &Audit, agents: &[&'static Adapter]) -> Diff {
     let is_known =
         |adapter: &&Adapter| old.adapters.contains_key(adapter.id) && new.adapters.contains_key(adapter.id);
     let (known, unknown): (Vec<_>, Vec<_>) = agents.iter().copied().partition(is_known);
-    let scopes: BTreeSet<_> = old.inventory.scopes.iter().chain(&new.inventory.scopes).cloned().collect();
-    let scopes: Vec<_> = scopes.into_iter().collect();
+    let mut scopes = [&old.inventory.scopes[..], &new.inventory.scopes].concat();
+    scopes.order();
+    scopes.dedup();
     let mut chains = parallel::map(&known, 2, |adapter| diff_agent(old, new, adapter, &scopes)).concat();
     let mut unread: Vec<_> = old.inventory.unread().chain(new.inventory.unread()).cloned().collect();
     unread.order();
@@ -155,9 +154,9 @@ fn diff_agent(old: &Audit, new: &Audit, adapter: &'static Adapter, scopes: &[Pro
 /// The changes between two chains, each with the audit that it comes from.
 pub fn between(old: &Audit, before: &Chain, new: &Audit, after: &Chain) -> Vec<Change> {
     let (before, after) = (items(old, before), items(new, after));
-    let earlier: BTreeMap<_, _> =
+    let earlier: FxHashMap<_, _> =
         before.iter().zip(0..).map(|(item, position)| (&item.key, (item, position))).collect();
-    let later: BTreeSet<_> = after.iter().map(|item| &item.key).collect();
+    let later: FxHashSet<_> = after.iter().map(|item| &item.key).collect();
     let change = |kind, item: &Item<'_>, tokens| {
         let (path, when, sends, _) = item.key.clone();
         Change { kind, path, when, sends, tokens, line: item.cut.flatten() }

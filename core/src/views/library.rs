@@ -1,7 +1,8 @@
 //! Rule libraries: `rules/common/` and `rules/DOMAIN/`, linked into agent folders.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::inventory::{Kind, Part, Source};
@@ -37,18 +38,18 @@ pub fn library(audit: &Audit) -> Vec<LibraryRule> {
     };
     let members: Vec<_> =
         inventory.sources.iter().filter_map(|source| Some((source, split(source)?))).collect();
-    let libraries: BTreeSet<_> =
+    let libraries: FxHashSet<_> =
         members.iter().filter(|(_, (_, domain, _))| domain == COMMON).map(|(_, (top, _, _))| top).collect();
     if libraries.is_empty() {
         return Vec::new();
     }
-    let mut reaches: BTreeMap<&ProjectPath, BTreeSet<ProjectPath>> = BTreeMap::new();
+    let mut reaches: FxHashMap<&ProjectPath, BTreeSet<ProjectPath>> = FxHashMap::default();
     for file in inventory.names() {
         if let Some(real) = file.real_path().filter(|real| **real != file.path) {
             reaches.entry(real).or_default().insert(inventory.scope_of(&file.path.parent()));
         }
     }
-    let mut twins: BTreeMap<u32, Vec<ProjectPath>> = BTreeMap::new();
+    let mut twins: FxHashMap<u32, Vec<ProjectPath>> = FxHashMap::default();
     for source in
         inventory.sources.iter().filter(|source| source.kind == Kind::Rule && split(source).is_none())
     {

@@ -1,6 +1,5 @@
 //! What is in force, in load order, and then what is not.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use inforce_core::ProjectPath;
@@ -8,6 +7,7 @@ use inforce_core::chain::{Chain, Entry, Sends, Unknown, When};
 use inforce_core::order::Order;
 use inforce_core::views::verdict::Verdict;
 use inforce_core::words::{self, count};
+use rustc_hash::FxHashSet;
 use yew::prelude::*;
 
 use super::lazy::Rows;
@@ -27,7 +27,7 @@ pub struct Props {
     pub selected: Option<ProjectPath>,
 }
 
-type Unticked = BTreeSet<(ProjectPath, Sends)>;
+type Unticked = FxHashSet<(ProjectPath, Sends)>;
 
 /// An entry's position in the chain, and its place in the order where it has one of its own.
 type Ranked = (usize, Option<usize>);
@@ -47,7 +47,7 @@ fn ranked(chain: &Chain, wanted: impl Fn(&Entry) -> bool) -> Vec<Ranked> {
 #[component]
 pub fn ChainPane(Props { scene, selected }: &Props) -> Html {
     let by_cost = use_state(|| false);
-    let unticked = use_state(|| Rc::new(Unticked::new()));
+    let unticked = use_state(|| Rc::new(Unticked::default()));
     let node = use_node_ref();
     use_effect_with((selected.clone(), node.clone()), |(_, node)| {
         reveal(node, ".chain", "[aria-current]", Align::Nearest { heading: GROUP_HEADING_PIXELS });
@@ -170,7 +170,7 @@ impl List {
         let key = (entry.path.clone(), entry.sends);
         let is_ticked = !self.unticked.contains(&key);
         let unticked = self.unticked.clone();
-        let onchange = move |_| unticked.set(Rc::new(&**unticked ^ &Unticked::from([key.clone()])));
+        let onchange = move |_| unticked.set(Rc::new(&**unticked ^ &Unticked::from_iter([key.clone()])));
         html! {
             <>
                 if in_group && rank.is_some() {<p class="unordered">{"In no defined order"}</p>}

@@ -1,6 +1,7 @@
 //! A field that finds a path as it is typed, after the ARIA combobox pattern.
 
 use inforce_core::ProjectPath;
+use rustc_hash::FxHashSet;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -42,7 +43,7 @@ fn choices(Props { scene, found, looks }: &Props, text: &str) -> Vec<Choice> {
     let as_typed =
         text.trim().trim_start_matches('/').parse::<ProjectPath>().ok().filter(|path| !path.is_root());
     paths.extend(as_typed.clone());
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = FxHashSet::default();
     paths.retain(|path| seen.insert(path.clone()));
     let is_known = |path: &ProjectPath| {
         found.files.contains(path) || found.folders.contains(path) || inventory.scopes.contains(path)

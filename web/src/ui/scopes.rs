@@ -1,13 +1,14 @@
 //! The folders that have instructions of their own, as an ARIA tree. Choosing one starts the agent there.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use inforce_core::agents::Adapter;
 use inforce_core::chain::{Query, Tally, TallyNotes};
 use inforce_core::views::overview::{Cell, conflicts_by_scope};
 use inforce_core::{Audit, ProjectPath};
+use rustc_hash::FxHashMap;
 use yew::prelude::*;
 
 use super::SceneProps;
@@ -20,7 +21,7 @@ use crate::app::{Action, Shared};
 const ALL_OPEN_UP_TO: usize = 60;
 const INDENT_PIXELS: usize = 12;
 
-type Children = BTreeMap<ProjectPath, Vec<ProjectPath>>;
+type Children = FxHashMap<ProjectPath, Vec<ProjectPath>>;
 
 struct Row {
     folder: ProjectPath,
@@ -34,7 +35,7 @@ struct Row {
 
 /// The scopes, and the folders at which the ways to them part.
 fn branches(scopes: &[ProjectPath]) -> Children {
-    let mut below: BTreeMap<ProjectPath, BTreeSet<ProjectPath>> = BTreeMap::new();
+    let mut below: FxHashMap<ProjectPath, BTreeSet<ProjectPath>> = FxHashMap::default();
     for lineage in scopes.iter().map(ProjectPath::lineage) {
         for pair in lineage.windows(2) {
             below.entry(pair[0].clone()).or_default().insert(pair[1].clone());
@@ -81,7 +82,7 @@ pub fn Scopes(SceneProps { scene }: &SceneProps) -> Html {
     let conflicts =
         use_memo((audit.clone(), scene.adapter.id), |(audit, id)| conflicts_by_scope(audit, Some(id)));
     let notes = use_memo((audit.clone(), scene.adapter.id), |_| Shared::from(RefCell::default()));
-    let toggled = use_state(BTreeMap::<ProjectPath, bool>::new);
+    let toggled = use_state(FxHashMap::<ProjectPath, bool>::default);
     // Where the arrow keys are, with the start folder at the time: a new one takes the cursor along.
     let cursor = use_state(|| None::<(ProjectPath, ProjectPath)>);
     let is_small = audit.inventory.scopes.len() <= ALL_OPEN_UP_TO;

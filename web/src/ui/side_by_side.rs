@@ -1,11 +1,10 @@
 //! Two agents' chains for the same start folder and file.
 
-use std::collections::BTreeSet;
-
 use inforce_core::ProjectPath;
 use inforce_core::agents::{self, Adapter};
 use inforce_core::chain::{Chain, Entry, Query, Sends, When};
 use inforce_core::words;
+use rustc_hash::FxHashSet;
 use yew::prelude::*;
 
 use super::lazy::Rows;
@@ -54,7 +53,7 @@ fn sent(chain: &Chain) -> impl Iterator<Item = &Entry> {
 }
 
 fn side(scene: &Shared<Scene>, opposite: &Chain, label: &'static str, choose: Callback<String>) -> Html {
-    let shared: BTreeSet<_> = sent(opposite).map(identity).collect();
+    let shared: FxHashSet<_> = sent(opposite).map(identity).collect();
     let entries: Vec<_> = sent(&scene.chain).cloned().collect();
     let choices = agents::ALL.iter().map(|adapter| (adapter.id.into(), adapter.name.into())).collect();
     let (is_empty, shown) = (entries.is_empty(), scene.clone());
