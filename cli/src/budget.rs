@@ -21,10 +21,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME[+SKILL]", value_delimiter = ',')]
     stage: Vec<String>,
     /// The context window, in tokens
-    #[arg(long, value_name = "TOKENS", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "TOKENS", value_parser = words::amount)]
     window: Option<u64>,
     /// The daily limit, in tokens
-    #[arg(long, value_name = "TOKENS", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "TOKENS", value_parser = words::amount)]
     daily_limit: Option<u64>,
     #[command(flatten)]
     report: Report,

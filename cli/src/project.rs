@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Read};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, bail};
 use inforce_core::chain::Query;
 use inforce_core::discovery::{Options, Scan};
 use inforce_core::host::{Answer, Host, HostInfo, MemoryHost, Request, ZipHost};
@@ -103,17 +103,8 @@ impl Project {
         if let Some(file) = &position.file {
             query.file = Some(self.inside(file).context("--file")?);
         }
-        // A process that starts in a linked folder stands in the real one.
-        query.cwd = self
-            .enter(&query.cwd)
-            .with_context(|| format!("--cwd: the project has no folder `{}`", query.cwd))?;
-        if let Some(file) = &query.file {
-            self.enter(&file.parent());
-            let is_live = matches!(self.subject, Subject::Live(..));
-            ensure!(
-                !is_live || self.enter(file).is_none(),
-                "--file: `{file}` is a folder; name a file in it"
-            );
+        if let Subject::Live(files, scan) = &mut self.subject {
+            block_on(scan.aim(*files, &mut query))?;
         }
         Ok(query)
     }

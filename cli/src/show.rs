@@ -47,9 +47,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     anyhow::ensure!(!query.agent.is_empty(), "name an agent with --agent; `inforce agents` lists them");
     let audit = project.audit(&what_if.options())?;
     if let Some(name) = &args.subagent {
-        let mut subagents = budget::contexts(&audit, agents::get(&query.agent)?);
-        subagents.retain(|stage| stage.query.subagent.is_some() && query.cwd.is_within(&stage.query.cwd));
-        query.subagent = budget::stage(&subagents, name)?.query.subagent;
+        query.subagent = budget::subagent(&audit, &query, name)?;
     }
     let chain = audit.chain(&query)?;
     match (format, args.text) {

@@ -36,6 +36,24 @@ pub fn tokens(value: u64) -> String {
     }
 }
 
+/// Reads an amount as people write it: `200000`, `200,000`, `200k`, `1.5M`.
+pub fn amount(written: &str) -> Result<u64, String> {
+    let text = written.to_lowercase().replace([' ', '_'], "");
+    let (digits, unit) = match (text.strip_suffix('k'), text.strip_suffix('m')) {
+        (Some(digits), _) => (digits, 1_000),
+        (_, Some(digits)) => (digits, 1_000_000),
+        _ => (text.as_str(), 1),
+    };
+    let (whole, fraction) = digits.split_once('.').filter(|_| unit > 1).unwrap_or((digits, ""));
+    let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
+    let read = || {
+        let scaled =
+            format!("{}{fraction}", whole.replace(',', "")).parse::<u64>().ok()?.checked_mul(unit)?;
+        Some(scaled / 10_u64.checked_pow(fraction.len() as u32)?).filter(|amount| is_grouped && *amount > 0)
+    };
+    read().ok_or_else(|| format!("`{written}` is not an amount such as 200000 or 200k"))
+}
+
 /// `+1,200`, `-30`, `0`
 pub fn signed(value: i64) -> String {
     format!("{}{}", ["-", "", "+"][(value.signum() + 1) as usize], number(value.unsigned_abs()))
@@ -218,7 +236,7 @@ sentences! { Unknown:
 sentences! { HostNote:
     HostNote::Provisional => ("Only tracked files have been seen so far."),
     HostNote::LinksNotVisible => ("Links are not visible here, and there is no git index to recover them from. The CLI sees them."),
-    HostNote::UntrackedLinksNotVisible => ("Tracked links were recovered from git. Untracked links are not visible here; the CLI sees them."),
+    HostNote::UntrackedLinksNotVisible => ("Links are taken from git, as they were last staged. Untracked or changed links are not visible here; the CLI sees them."),
     HostNote::DamagedIndex => ("The git index is damaged or unreadable, so every file was treated as untracked."),
     HostNote::UnreadableIgnoreFile => ("A .gitignore could not be read, so what it ignores counts as part of the project."),
     HostNote::SparseCheckout => ("This is a sparse checkout. What it leaves out was not audited."),
@@ -245,6 +263,7 @@ sentences! { Verdict:
     Verdict::Ready { unseen } => ("ready: current, with {} inforce cannot see", count(*unseen, "thing")),
     Verdict::Snapshot { revision } => ("snapshot at {revision}, not checked"),
     Verdict::Provisional => ("still looking for untracked files"),
+    Verdict::Unchecked => ("withheld until the files have been checked again"),
     Verdict::Stale { path, cause, revision } => ("withheld: {path} is stale ({cause}); this was true at {revision}"),
     Verdict::Revised => ("withheld: inforce now models this agent differently; scan again"),
     Verdict::Unread { unknown } => ("withheld: {unknown}"),
@@ -297,6 +316,15 @@ mod tests {
             [tokens(999), tokens(1960), tokens(9960), tokens(1_240_000)],
             ["999", "2.0k", "10k", "1.2M"]
         );
+    }
+
+    #[test]
+    fn amounts_are_read_as_written_or_refused() {
+        assert_eq!(
+            ["200,000", "200K", "1.5m"].map(|text| amount(text).unwrap()),
+            [200_000, 200_000, 1_500_000]
+        );
+        assert!(["", "0", "1.5e5", "200.000", "1,5k", "-3"].iter().all(|text| amount(text).is_err()));
     }
 
     #[test]

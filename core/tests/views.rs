@@ -221,3 +221,27 @@ fn a_nested_guide_behind_its_own_link_awaits_a_read() {
     let project = audit(&[("CLAUDE.md", "Hi"), ("ee/AGENTS.md", "Bye"), ("ee/CLAUDE.md", "-> AGENTS.md")]);
     assert_eq!(reasons(&chain(&project, "claude", ".", ""), "ee/AGENTS.md"), ["awaits_read"]);
 }
+
+#[test]
+fn very_many_rules_over_very_many_scopes_keep_their_totals_and_diffs() {
+    let tree = |rules: usize| {
+        let rules =
+            (0..rules).map(|number| (format!(".claude/rules/r{number}.md"), format!("Rule {number}.")));
+        let guides = (0..399).map(|number| (format!("p{number}/CLAUDE.md"), format!("Guide {number}.")));
+        let files: Vec<_> = rules.chain(guides).collect();
+        audit(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>())
+    };
+    let (below, above, claude) = (tree(250), tree(251), inforce_core::agents::get("claude").unwrap());
+    let is_crowded =
+        |audit: &inforce_core::Audit| audit.findings.iter().any(|finding| finding.cause == "crowded");
+    assert!(is_crowded(&above) && !is_crowded(&below));
+    let mut tally = inforce_core::chain::Tally::new(&above, claude);
+    for scope in ["p1", "p300"] {
+        let whole = chain(&above, "claude", scope, "").tokens(inforce_core::chain::When::Launch);
+        assert_eq!(tally.at(&path(scope)).1.launch(), whole);
+    }
+    let changed = inforce_core::views::diff::diff(&below, &above, &[claude]).chains;
+    let paths: Vec<_> =
+        changed.iter().flat_map(|chain| &chain.changes).map(|change| change.path.as_str()).collect();
+    assert_eq!(paths, [".claude/rules/r250.md"]);
+}

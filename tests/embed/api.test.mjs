@@ -103,7 +103,10 @@ test("bad input is rejected with its cause", async () => {
   await assert.rejects(resolve(project, { agent: "nobody" }), /no agent `nobody`/);
   await assert.rejects(resolve(project, { agent: "codex", cwd: "gone" }), /no folder `gone`/);
   await assert.rejects(resolve(project, { agent: "codex", cwd: "../up" }), /bad query/);
-  await assert.rejects(resolve(summary, { agent: "codex" }, { windows: true }), /Windows checkout needs the files/);
+  await assert.rejects(
+    resolve(summary, { agent: "codex" }, { windows: true }),
+    /Windows checkout needs the files/,
+  );
   await assert.rejects(resolve({ ...summary, local: true }, { agent: "codex" }), /altered/);
   await assert.rejects(summarize(folder(join(plainFolder({}), "gone"))), /cannot be listed/);
   await assert.rejects(summarize({ hello: 1 }), /not an inforce summary/);

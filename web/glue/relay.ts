@@ -35,17 +35,27 @@ export async function answer(files: Files | undefined, request: Request): Promis
     switch (request.call) {
       case "list":
         // Only these two keys: a host's own entries may hold what cannot be cloned.
-        return (await files.list(request.path)).map(({ name, kind }) => ({ name, kind }));
+        return (await files.list(request.path)).map(({ name, kind }) => ({
+          name: text(name),
+          kind: text(kind),
+        }));
       case "read": {
         const content = await files.read(request.path, request.range);
         if (typeof content === "string") return content;
         // A view is cloned with its whole buffer, and Node's Buffer crosses a webview's boundary as JSON.
-        return ArrayBuffer.isView(content) ? new Uint8Array(content) : null;
+        return new Uint8Array(
+          content.buffer.slice(content.byteOffset, content.byteOffset + content.byteLength),
+        );
       }
       case "link":
-        return (await files.link?.(request.path)) ?? null;
+        return text((await files.link?.(request.path)) as string);
     }
   } catch {
     return null;
   }
+}
+
+function text<Text extends string>(value: Text): Text {
+  if (typeof value !== "string") throw new TypeError("not a string");
+  return value;
 }

@@ -13,9 +13,13 @@ export function serveScans(): void {
       waiting.set(calls, resolve);
       send({ type: "request", id, call: calls++, request });
     });
+  // Running out of memory is no panic, so the wasm cannot report it.
+  const die = (cause: unknown) => send({ type: "died", cause: String(cause) });
+  addEventListener("error", ({ message }) => die(message));
+  addEventListener("unhandledrejection", ({ reason }) => die(reason));
   self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     if (data.type === "start") {
-      await init({ module_or_path: data.module }).catch(reportError);
+      await init({ module_or_path: data.module });
       scanner = new Scanner();
       send({ type: "ready" });
       Scanner.rehearse();

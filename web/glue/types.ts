@@ -1,6 +1,7 @@
 export interface Listed {
   name: string;
-  kind: "file" | "folder" | "link";
+  /** `special` is a pipe, a socket or a device. */
+  kind: "file" | "folder" | "link" | "special";
 }
 
 export interface ByteRange {
@@ -51,6 +52,8 @@ export interface MountOptions {
   embedded?: boolean;
   onOpen?(path: string, line: number): void;
   onAudit?(audit: AuditEvent): void;
+  /** Something could not be opened or scanned. */
+  onError?(message: string): void;
   /** Shows a picker. Without it, the viewer offers none. */
   onPick?(what: "folder" | "file"): void;
   /** Without one, scans run in the viewer's own thread. */

@@ -12,11 +12,12 @@ const namesOf = (listed: Listed[]) =>
     .map(({ name }) => name)
     .sort()
     .join("/");
-const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
-const isInGit = (path: string) => path.startsWith(".git/");
+const foldersAbove = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+const isInGit = (path: string) => `${path}/`.startsWith(".git/");
 
 /**
- * While the tab is visible, it looks at the files that were read and at the folders around them.
+ * While the tab is visible, it looks at the files that were read, the folders above them, and the
+ * dot-folders, where agents keep theirs.
  * Coming back to the tab means that anything may have changed.
  */
 export function watchedFiles(folder: Folder): Files {
@@ -30,7 +31,9 @@ export function watchedFiles(folder: Folder): Files {
       stamps.set(path, now);
       if (now !== before) yield path;
     }
-    for (const path of new Set([...stamps.keys()].filter((path) => !isInGit(path)).map(parentOf))) {
+    const around = [...stamps.keys()].flatMap(foldersAbove);
+    const hidden = [...listings.keys()].filter((path) => /(^|\/)\./.test(path));
+    for (const path of new Set(["", ...around, ...hidden].filter((path) => !isInGit(path)))) {
       const [before, now] = [listings.get(path), await folder.list(path).then(namesOf, () => "")];
       listings.set(path, now);
       if (before === undefined || before === now) continue;

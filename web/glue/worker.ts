@@ -9,6 +9,7 @@ export type ToWorker =
 
 export type ToPage =
   | { type: "ready" }
+  | { type: "died"; cause: string }
   | { type: "reply"; id: number; json: string }
   | { type: "done"; id: number }
   | { type: "request"; id: number; call: number; request: Request };
@@ -28,7 +29,11 @@ export async function startWorker(
     const isOwn = script.origin === location.origin;
     const started = new Worker(isOwn ? script : URL.createObjectURL(await (await fetch(script)).blob()));
     worker = started;
-    const ready = new Promise((onmessage, onerror) => Object.assign(started, { onmessage, onerror }));
+    const ready = new Promise((resolve, reject) => {
+      started.onmessage = ({ data }: MessageEvent<ToPage>) =>
+        (data.type === "ready" ? resolve : reject)(data);
+      started.onerror = reject;
+    });
     await Promise.all([ready, module.then((module) => started.postMessage({ type: "start", module }))]);
     return scannerIn(started);
   } catch {
@@ -45,7 +50,10 @@ function scannerIn(worker: Worker): WorkerScanner {
   worker.onmessage = async ({ data }: MessageEvent<ToPage>) => {
     if (data.type === "reply") listeners.get(data.id)?.(data.json);
     else if (data.type === "done") listeners.delete(data.id);
-    else if (data.type === "request") {
+    else if (data.type === "died") {
+      const reply = JSON.stringify({ Panicked: `the scan ended, perhaps out of memory (${data.cause})` });
+      for (const listener of listeners.values()) listener(reply);
+    } else if (data.type === "request") {
       const value = await answer(folders.get(data.id), data.request);
       send({ type: "answer", call: data.call, value }, value instanceof Uint8Array ? [value.buffer] : []);
     }

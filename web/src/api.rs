@@ -8,7 +8,7 @@ use inforce_core::discovery::{Options, Scan};
 use inforce_core::host::MemoryHost;
 use inforce_core::stored::{self, Opened, Summary};
 use inforce_core::views::verdict::verdict;
-use inforce_core::views::{diff, recheck};
+use inforce_core::views::{budget, diff, recheck};
 use inforce_core::{Audit, agents};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -35,10 +35,17 @@ pub async fn resolve(project: JsValue, queries: JsValue, options: JsValue) -> Re
     let options = Options { findings: false, ..from_js(options, "options")? };
     queries.iter().try_for_each(|query| agents::get(&query.agent).map(drop))?;
     let mut project = Project::open(project).await?;
-    for query in &mut queries {
-        project.enter(query).await?;
+    if let Project::Live(files, scan) = &mut project {
+        for query in &mut queries {
+            scan.aim(files, query).await?;
+        }
     }
     let audit = project.audit(&options).await?;
+    for query in &mut queries {
+        if let Some(name) = query.subagent.take() {
+            query.subagent = budget::subagent(&audit, query, &name)?;
+        }
+    }
     let chains = queries.iter().map(|query| Ok(explained(&audit, &audit.chain(query)?)));
     to_js(&Value::Array(chains.collect::<Result<_, JsError>>()?))
 }
@@ -89,18 +96,6 @@ impl Project {
         };
         let scan = Scan::new(&files, |_| {}).await?;
         Ok(Self::Live(files, Box::new(scan)))
-    }
-
-    /// Makes the scan look where the query points, even if that is ignored.
-    async fn enter(&mut self, query: &mut Query) -> Result<(), JsError> {
-        let Self::Live(files, scan) = self else { return Ok(()) };
-        // A process that starts in a linked folder stands in the real one.
-        let real = scan.enter(files, &query.cwd).await;
-        query.cwd = real.ok_or_else(|| error(format_args!("the project has no folder `{}`", query.cwd)))?;
-        if let Some(file) = &query.file {
-            scan.enter(files, &file.parent()).await;
-        }
-        Ok(())
     }
 
     async fn audit(self, options: &Options) -> Result<Audit, JsError> {

@@ -106,7 +106,14 @@ impl JsHost {
         match content.as_string() {
             Some(text) => Some(text.as_bytes().into()),
             // `instanceof` would refuse an array from another frame.
-            None => js_sys::ArrayBuffer::is_view(&content).then(|| content.unchecked_into()),
+            None => js_sys::ArrayBuffer::is_view(&content).then(|| {
+                let view: Uint8Array = content.unchecked_into();
+                Uint8Array::new_with_byte_offset_and_length(
+                    &view.buffer(),
+                    view.byte_offset(),
+                    view.byte_length(),
+                )
+            }),
         }
     }
 }

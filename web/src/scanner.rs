@@ -79,6 +79,7 @@ pub struct Audited {
     pub agents: Vec<String>,
     /// The same project without any what-if, if there is one.
     pub plain: Option<Audit>,
+    pub options: Options,
 }
 
 impl Export {
@@ -202,9 +203,9 @@ impl Project {
         if let Some(options) = first_paint.filter(|_| scan.has_index()) {
             let options = Options { findings: false, dirty_flag: false, ..options.clone() };
             if let Some(audit) = scan.glance(host, &options).await {
-                report(audit, None, say);
+                report(audit, None, &options, say);
             }
-            report(scan.audit(host, &options).await, None, say);
+            report(scan.audit(host, &options).await, None, &options, say);
         }
         scan.walk(host, |paths| say(Reply::Progress(paths))).await;
         self.scan = Some(scan);
@@ -218,7 +219,7 @@ impl Project {
             let audit = scan.audit(host, &Options { findings: false, ..Options::default() }).await;
             plain = Some(Audit { texts: Texts::new(), ..audit });
         }
-        report(scan.audit(host, options).await, plain, say);
+        report(scan.audit(host, options).await, plain, options, say);
         Ok(())
     }
 
@@ -227,7 +228,7 @@ impl Project {
     }
 }
 
-fn report(mut audit: Audit, plain: Option<Audit>, say: &dyn Fn(Reply)) {
+fn report(mut audit: Audit, plain: Option<Audit>, options: &Options, say: &dyn Fn(Reply)) {
     let agents = audit.agents_shown().iter().map(|adapter| adapter.id.into()).collect();
     let (mut piece, mut bytes) = (Texts::new(), 0);
     for (path, text) in std::mem::take(&mut audit.texts) {
@@ -239,7 +240,7 @@ fn report(mut audit: Audit, plain: Option<Audit>, say: &dyn Fn(Reply)) {
         }
     }
     say(Reply::Texts(piece));
-    say(Reply::Audited(Box::new(Audited { audit, agents, plain })));
+    say(Reply::Audited(Box::new(Audited { audit, agents, plain, options: options.clone() })));
 }
 
 fn text(error: impl std::error::Error) -> String {

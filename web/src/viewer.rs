@@ -23,6 +23,8 @@ extern "C" {
     pub fn on_open(this: &MountOptions) -> Option<Function>;
     #[wasm_bindgen(method, getter, js_name = onAudit)]
     fn on_audit(this: &MountOptions) -> Option<Function>;
+    #[wasm_bindgen(method, getter, js_name = onError)]
+    pub fn on_error(this: &MountOptions) -> Option<Function>;
     #[wasm_bindgen(method, getter, js_name = onPick)]
     pub fn on_pick(this: &MountOptions) -> Option<Function>;
     #[wasm_bindgen(method, getter)]
@@ -67,7 +69,7 @@ impl Viewer {
 
     #[wasm_bindgen(js_name = setActiveFile)]
     pub fn set_active_file(&self, path: Option<String>) {
-        self.send(Msg::ActiveFile(path.and_then(|path| path.parse().ok())));
+        self.send(Msg::ActiveFile(inside(path.as_slice()).pop()));
     }
 
     #[wasm_bindgen(js_name = setTheme)]
@@ -103,8 +105,9 @@ impl Viewer {
     }
 }
 
+/// Hosts on Windows write paths with backslashes.
 pub fn inside(paths: &[String]) -> Vec<ProjectPath> {
-    paths.iter().filter_map(|path| path.parse().ok()).collect()
+    paths.iter().filter_map(|path| path.replace('\\', "/").parse().ok()).collect()
 }
 
 #[derive(Serialize)]

@@ -52,6 +52,9 @@ pub struct Chain {
     pub meters: Vec<Meter>,
     pub notices: Vec<Notice>,
     pub unknowns: Vec<Unknown>,
+    /// In a survey: it also lacks always-on rules of a folder above.
+    #[serde(skip)]
+    pub is_thinned: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

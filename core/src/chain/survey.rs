@@ -2,7 +2,8 @@
 //!
 //! A full chain for each scope would cost scopes times sources. So a survey's chain has its own
 //! scope in focus: from the folders above, it leaves out listings and the rules that send nothing
-//! at launch. Those appear in the chain of the scope that they belong to.
+//! at launch. Those appear in the chain of the scope that they belong to. Where rules and scopes are
+//! both very many, it leaves out the always-on ones too, and says that it is thinned.
 
 use std::cell::RefCell;
 
@@ -13,6 +14,7 @@ use crate::agents::{self, Adapter, UnknownAgent};
 use crate::config::Assumptions;
 use crate::discovery::place::Place;
 use crate::inventory::{Found, Source, Target};
+use crate::limits::LIMITS;
 use crate::{Audit, ProjectPath};
 
 /// Stands for any file in a folder. No glob with an extension or a name matches it.
@@ -66,6 +68,11 @@ impl Audit {
     /// The same entries, much cheaper: `skipped` has only what the adapter came across.
     pub fn lean_chain(&self, adapter: &'static Adapter, query: &Query) -> Chain {
         self.load(adapter, query, None).chain
+    }
+
+    /// Whether so many rules are too many to repeat for every scope.
+    pub(super) fn is_crowd(&self, rules: usize) -> bool {
+        rules.saturating_mul(self.inventory.scopes.len()) > LIMITS.rules_times_scopes
     }
 
     /// Every scope in turn, each before the scopes inside it.
@@ -147,6 +154,10 @@ impl<'a> Loader<'a> {
             self.chain.skipped.truncate(skipped);
             names
         });
+        if self.audit.is_crowd(names.len()) {
+            self.chain.is_thinned = true;
+            return Vec::new();
+        }
         names.iter().filter_map(|name| self.inventory.open(name)).collect()
     }
 }

@@ -20,6 +20,7 @@ pub use tree::{Node, NodeKind, Status, Tree};
 
 use crate::agents::{self, Adapter};
 use crate::audit::{Audit, HostNote, Provenance, Texts};
+use crate::chain::Query;
 use crate::config::{self, Assumptions, Config};
 use crate::git::GitDir;
 use crate::host::{Host, HostInfo, LinkView, Request, ask};
@@ -61,6 +62,14 @@ impl Default for Options {
 #[derive(Debug, thiserror::Error)]
 #[error("the folder cannot be listed")]
 pub struct ScanError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadQuery {
+    #[error("the project has no folder `{0}` to start in")]
+    NoFolder(ProjectPath),
+    #[error("`{0}` is a folder; name a file in it")]
+    FileIsFolder(ProjectPath),
+}
 
 /// A project's paths, and the files read so far. Further audits of it read nothing twice.
 pub struct Scan {
@@ -154,6 +163,16 @@ impl Scan {
             }
             _ => None,
         }
+    }
+
+    /// Makes later audits look where the query points, and puts its start folder where it really is.
+    pub async fn aim(&mut self, host: &impl Host, query: &mut Query) -> Result<(), BadQuery> {
+        // A process that starts in a linked folder stands in the real one.
+        let real = self.enter(host, &query.cwd).await;
+        query.cwd = real.ok_or_else(|| BadQuery::NoFolder(query.cwd.clone()))?;
+        let Some(file) = &query.file else { return Ok(()) };
+        self.enter(host, &file.parent()).await;
+        self.enter(host, file).await.map_or(Ok(()), |_| Err(BadQuery::FileIsFolder(file.clone())))
     }
 
     pub fn tree(&self) -> &Tree {

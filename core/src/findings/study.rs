@@ -35,6 +35,22 @@ pub(super) struct Survey {
     pub adapter: &'static Adapter,
     /// The root comes first.
     pub stops: Vec<Stop>,
+    /// The scope at which it ran out of room.
+    pub ends_before: Option<ProjectPath>,
+}
+
+impl Survey {
+    /// It keeps every chain, so it stops once they hold `room` files.
+    fn new(audit: &Audit, adapter: &'static Adapter, scopes: &[ProjectPath], room: usize) -> Self {
+        let mut held = 0;
+        let fits = |stop: &Stop| {
+            let has_room = held <= room;
+            held += stop.chains().map(|chain| chain.entries.len() + chain.skipped.len()).sum::<usize>();
+            has_room
+        };
+        let stops: Vec<_> = audit.survey_of(adapter, scopes).take_while(fits).collect();
+        Self { adapter, ends_before: scopes.get(stops.len()).cloned(), stops }
+    }
 }
 
 /// A file of standing instructions that an agent in use comes across. Skills are not among them.
@@ -74,10 +90,9 @@ impl<'a> Study<'a> {
         let mut study = Self { audit, surveys, guides, standings, likenesses, clashes, names };
         let scopes: Vec<_> =
             all_scopes.iter().filter(|scope| study.standings[*scope] != Standing::Shipped).cloned().collect();
-        study.surveys = parallel::map(&study.agents(), 2, |adapter| Survey {
-            adapter,
-            stops: audit.survey_of(adapter, &scopes).collect(),
-        });
+        let agents = study.agents();
+        let room = LIMITS.surveyed_files / agents.len().max(1);
+        study.surveys = parallel::map(&agents, 2, |adapter| Survey::new(audit, adapter, &scopes, room));
         let reaches: Vec<_> = study.reaches().into_iter().collect();
         let share = fair_share(&reaches.iter().map(|(path, _)| study.text(path).len()).collect::<Vec<_>>());
         let pages = parallel::map(&reaches, 4, |(path, _)| {

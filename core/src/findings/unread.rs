@@ -24,22 +24,34 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
     };
     let partly = context.guides.iter().filter(|guide| guide.is_partly_checked);
     let partly = partly.map(|guide| Hit::new(Note, "partly", &guide.source.path, 1));
-    context.audit.inventory.unread().map(hit).chain(partly).collect()
+    let thinned = context.chains().find(|(_, chain)| chain.is_thinned);
+    let thinned = thinned.map(|(_, chain)| Hit::new(Note, "crowded", &chain.cwd, 1));
+    let unsurveyed = context.surveys.iter().filter_map(|survey| {
+        Some(Hit::new(Error, "unsurveyed", survey.ends_before.as_ref()?, 1).to([survey.adapter.id]))
+    });
+    context.audit.inventory.unread().map(hit).chain(partly).chain(thinned).chain(unsurveyed).collect()
 }
 
 fn explain(finding: &Finding) -> (String, String) {
-    let these = finding.these("path");
-    match finding.cause.parse::<Gap>() {
-        Ok(cause) => (
-            format!("The audit is incomplete at {these}: {cause}."),
-            "Make it readable or smaller. If no agent needs it, add it to `exclude` in `inforce.toml`."
-                .into(),
+    let (message, fix) = match (finding.cause.parse::<Gap>(), finding.cause.as_str()) {
+        (Ok(cause), _) => (
+            format!("The audit is incomplete at {}: {cause}.", finding.these("path")),
+            "Make it readable or smaller. If no agent needs it, add it to `exclude` in `inforce.toml`.",
         ),
-        Err(_) => (
+        (_, "crowded") => (
+            "There are too many always-on rules to check them together with each nested folder, such as this one.".into(),
+            "Scope rules to the files that they are about.",
+        ),
+        (_, "unsurveyed") => (
+            format!("The chains of {} are too long to check in every folder. From this one on, none was.", finding.who()),
+            "Import fewer files, or add folders to `exclude` in `inforce.toml`.",
+        ),
+        _ => (
             format!("Only the start of {} was searched for faults in the text.", finding.these("file")),
-            "Shorten the longest guides.".into(),
+            "Shorten the longest guides.",
         ),
-    }
+    };
+    (message, fix.into())
 }
 
 #[cfg(test)]

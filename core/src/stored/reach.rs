@@ -10,12 +10,16 @@ use crate::chain::{Chain, Reason, Sends, When};
 use crate::inventory::CutMark;
 use crate::{Audit, Digest, ProjectPath};
 
+/// A longer one goes on from its own checksum.
+const LONGEST_OUTLINE: usize = 1 << 20;
+
 /// One agent's use of one source, from the outermost start folder in which it meets it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Reach {
     pub scope: ProjectPath,
     /// Its place, from 1, among the bodies sent at launch there. Members of an unordered group share one.
+    /// Absent past the limit on rules times scopes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub priority: Option<u32>,
     /// Absent if it is skipped.
@@ -48,6 +52,9 @@ pub(super) fn survey(audit: &Audit, adapter: &'static Adapter) -> Surveyed {
                     .filter_map(|entry| Some((entry.real_path.clone()?, entry.cut_at?.mark?))),
             );
             write_outline(&stop.scope, chain, &mut outline);
+        }
+        if outline.len() > LONGEST_OUTLINE {
+            outline = Digest::of(&outline).as_str().into();
         }
     }
     surveyed.chains = (!outline.is_empty()).then(|| Digest::of(outline).short());
@@ -84,7 +91,8 @@ impl Surveyed {
             }
             for path in std::iter::once(&entry.path).chain(&entry.real_path) {
                 if self.reach.get(path).is_none_or(|known| known.when.is_none()) {
-                    let (priority, why) = (counts.then_some(priority), entry.why.id().into());
+                    let (priority, why) =
+                        ((counts && !chain.is_thinned).then_some(priority), entry.why.id().into());
                     let reach = Reach {
                         scope: scope.clone(),
                         priority,

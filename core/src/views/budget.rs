@@ -120,6 +120,13 @@ pub fn stage(contexts: &[Stage], written: &str) -> Result<Stage, BudgetError> {
     Ok(Stage { skills: parts.map(String::from).collect(), ..found.clone() })
 }
 
+/// The file of the subagent that a session in `query`'s start folder knows by this name or path.
+pub fn subagent(audit: &Audit, query: &Query, name: &str) -> Result<Option<ProjectPath>, BudgetError> {
+    let mut subagents = contexts(audit, agents::get(&query.agent)?);
+    subagents.retain(|stage| stage.query.subagent.is_some() && query.cwd.is_within(&stage.query.cwd));
+    Ok(stage(&subagents, name)?.query.subagent)
+}
+
 /// The skills that a stage can name.
 pub fn skills(chain: &Chain) -> impl Iterator<Item = (&str, u64)> {
     let bodies = chain.at(When::Request).filter(|entry| matches!(entry.kind, Kind::Skill | Kind::Command));

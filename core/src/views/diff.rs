@@ -124,6 +124,9 @@ fn diff_agent(old: &Audit, new: &Audit, adapter: &'static Adapter, scopes: &[Pro
     for (before, after) in old.survey_of(adapter, scopes).zip(new.survey_of(adapter, scopes)) {
         let scope = before.scope.clone();
         let mut changes = between(old, &before.started_here, new, &after.started_here);
+        if before.started_here.is_thinned != after.started_here.is_thinned {
+            changes.retain(|change| change.path.is_within(&scope));
+        }
         if let (Some(before), Some(after)) = (&before.reached_from_root, &after.reached_from_root) {
             let named: FxHashSet<_> =
                 changes.iter().map(|change| (change.path.clone(), change.kind)).collect();

@@ -20,6 +20,8 @@ pub struct Recheck {
     pub stale: BTreeMap<ProjectPath, Cause>,
     /// The agents whose adapter has changed and now gives another chain.
     pub revised_agents: Vec<String>,
+    /// Files may have changed since, and nobody has looked yet.
+    pub is_pending: bool,
     /// The chains that all this alters.
     #[serde(skip_deserializing)]
     pub chains: Vec<ChainDiff>,
@@ -76,6 +78,7 @@ impl Recheck {
 
     /// Takes a watcher's word that these sources changed, until [`verify`] knows better.
     pub fn suspect(&mut self, audit: &Audit, paths: &[ProjectPath]) {
+        self.is_pending = true;
         for path in paths {
             if audit.inventory.source(path).is_some() || audit.inventory.link(path).is_some() {
                 self.stale.entry(path.clone()).or_insert(Cause::Edited);
@@ -137,7 +140,7 @@ pub fn compare(old: &Audit, now: &Audit) -> Recheck {
         .map(|source| source.size));
     let same_git = old.inventory.git == now.inventory.git;
     if stale.is_empty() && same_sizes && same_git {
-        return Recheck { stale, revised_agents, chains: Vec::new() };
+        return Recheck { stale, revised_agents, ..Recheck::default() };
     }
     let chains = diff::diff(old, now, &diff::usual_agents(old, now)).chains;
     if !same_git && !chains.is_empty() {
@@ -165,7 +168,7 @@ pub fn compare(old: &Audit, now: &Audit) -> Recheck {
         // A new adapter may look at more or fewer files, to no effect.
         stale.retain(|_, cause| !matches!(cause, Cause::Added | Cause::Removed));
     }
-    Recheck { stale, revised_agents, chains }
+    Recheck { stale, revised_agents, is_pending: false, chains }
 }
 
 /// Holds the checksums in a GigaLoom manifest against the tree. What it calls stale stays stale.

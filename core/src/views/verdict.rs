@@ -19,6 +19,8 @@ pub enum Verdict {
         revision: String,
     },
     Provisional,
+    /// Files may have changed since the audit.
+    Unchecked,
     Stale {
         path: ProjectPath,
         cause: Cause,
@@ -51,6 +53,7 @@ pub fn verdict(audit: &Audit, chain: &Chain, recheck: Option<&Recheck>) -> Verdi
         _ if !audit.has_files && recheck.is_none() => Verdict::Snapshot { revision },
         _ if audit.provenance.notes.contains(&HostNote::Provisional) => Verdict::Provisional,
         Some(unknown) => Verdict::Unread { unknown: unknown.clone() },
+        None if recheck.is_some_and(|recheck| recheck.is_pending) => Verdict::Unchecked,
         None => Verdict::Ready { unseen: chain.unknowns.len() },
     }
 }

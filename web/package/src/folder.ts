@@ -26,10 +26,9 @@ export function folder(root: string): Files {
 }
 
 function listed(entry: Dirent): Listed {
-  return {
-    name: entry.name,
-    kind: entry.isSymbolicLink() ? "link" : entry.isDirectory() ? "folder" : "file",
-  };
+  const { name } = entry;
+  if (entry.isSymbolicLink()) return { name, kind: "link" };
+  return { name, kind: entry.isDirectory() ? "folder" : entry.isFile() ? "file" : "special" };
 }
 
 async function read(path: string, range: ByteRange = { offset: 0, length: Infinity }): Promise<Uint8Array> {

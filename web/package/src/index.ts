@@ -44,14 +44,16 @@ export interface Query {
   cwd?: string;
   /** The file that the agent reads. */
   file?: string;
-  /** Asks for the context of the subagent in this file. */
+  /** Asks for a subagent's own context, by its name or its file. */
   subagent?: string;
 }
+
+const QUERY_KEYS = ["agent", "cwd", "file", "subagent"];
 
 /** The same as `inforce scan`. */
 export async function summarize(project: Project, options: Options = {}): Promise<Summary> {
   await init();
-  return wasm.summarize(input(project), { local: false, ...stated(options) });
+  return wasm.summarize(await input(project), { local: false, ...stated(options) });
 }
 
 /** What an agent loads, in order, and what it skips. Several queries share one scan. */
@@ -59,7 +61,11 @@ export function resolve(project: Project, query: Query, options?: ResolveOptions
 export function resolve(project: Project, queries: Query[], options?: ResolveOptions): Promise<Chain[]>;
 export async function resolve(project: Project, query: Query | Query[], options: ResolveOptions = {}) {
   await init();
-  const chains = await wasm.resolve<Chain[]>(input(project), [query].flat().map(stated), stated(options));
+  const chains = await wasm.resolve<Chain[]>(
+    await input(project),
+    [query].flat().map(checked),
+    stated(options),
+  );
   return Array.isArray(query) ? chains : chains[0];
 }
 
@@ -70,7 +76,7 @@ export async function verify(
   options: { local?: boolean } = {},
 ): Promise<Verification> {
   await init();
-  return wasm.verify(input(summary), input(project), options.local ?? true);
+  return wasm.verify(await input(summary), await input(project), options.local ?? true);
 }
 
 /** Who gains or loses what. */
@@ -80,15 +86,28 @@ export async function diff(
   options: Options & { agents?: string[] } = {},
 ): Promise<Diff> {
   await init();
-  return wasm.diff(input(before), input(after), { local: false, ...stated(options) });
+  return wasm.diff(await input(before), await input(after), { local: false, ...stated(options) });
 }
 
-function input(project: Project): Files | string {
+async function input(project: Project): Promise<Files | string> {
   if (typeof project === "string") return project;
   if (typeof project !== "object" || project === null) {
     throw new TypeError("a project is an object with `list` and `read`, a manifest, a summary or a link");
   }
-  return "list" in project ? project : JSON.stringify(project);
+  if (!("list" in project)) return JSON.stringify(project);
+  // Elsewhere a rejection is an omission. Here it is the end, and its own error says why.
+  await project.list("");
+  return project;
+}
+
+/** With paths as Windows writes them made plain. */
+function checked(query: Query): object {
+  const entries = Object.entries(stated(query)).map(([key, value]) => {
+    if (!QUERY_KEYS.includes(key))
+      throw new TypeError(`a query has no key \`${key}\`, only ${QUERY_KEYS.join(", ")}`);
+    return [key, typeof value === "string" ? value.replaceAll("\\", "/") : value];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** Without the keys that are `undefined`, which must not override a default. */

@@ -42,6 +42,7 @@ export class InforcePanel extends HTMLElement implements Controls {
   }
 
   openFiles(files: Files): void {
+    if (!files?.list || !files.read) throw new TypeError("openFiles takes an object with `list` and `read`");
     this.#project = files;
     this.#viewer?.openFiles(files);
   }
@@ -106,6 +107,7 @@ export class InforcePanel extends HTMLElement implements Controls {
       scanner: this.#scanner,
       onOpen: (path, line) => this.#emit("inforce-open", { path, line }),
       onAudit: (audit) => this.#emit("inforce-audit", audit),
+      onError: (message) => this.#emit("inforce-error", message),
     });
     if (typeof this.#project === "string") this.#viewer.openText(this.#project);
     else if (this.#project) this.#viewer.openFiles(this.#project);
@@ -122,7 +124,7 @@ export class InforcePanel extends HTMLElement implements Controls {
   }
 
   #reflect(name: string, value: string | null): void {
-    if (value === null) this.removeAttribute(name);
+    if (!value) this.removeAttribute(name);
     else this.setAttribute(name, value);
   }
 

@@ -55,14 +55,23 @@ impl App {
         // An embedder's own address is no viewer. A bare fragment can still be pasted into one.
         let here = window().location().href().ok().filter(|_| !self.state.embedded).unwrap_or_default();
         let viewer = viewer.and_then(link::viewer_address).or(here.split('#').next()).unwrap_or_default();
-        let url = format!("{viewer}#{text}{}", self.state.place.link_suffix());
+        let has_local = if audit.has_files { self.state.share_local } else { audit.local };
+        let mut place = self.state.place.clone();
+        if !has_local
+            && audit
+                .inventory
+                .local_paths()
+                .any(|path| place.source.as_ref().is_some_and(|source| source.is_within(path)))
+        {
+            (place.source, place.line) = (None, None);
+        }
+        let url = format!("{viewer}#{text}{}", place.link_suffix());
         // Absent on pages that are not served securely.
         let clipboard = window().navigator().clipboard();
         if !clipboard.is_undefined() {
             let written = JsFuture::from(clipboard.write_text(&url));
             self.scope.send_future(async { Msg::Copied(written.await.is_ok()) });
         }
-        let has_local = if audit.has_files { self.state.share_local } else { audit.local };
         self.state.link = Some(SharedLink { is_private: is_private(viewer), url, has_local, copied: false });
     }
 }

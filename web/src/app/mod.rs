@@ -13,6 +13,7 @@ use inforce_core::ProjectPath;
 use inforce_core::audit::Texts;
 use inforce_core::chain::Query;
 use inforce_core::config::Assumptions;
+use inforce_core::discovery::Options;
 use inforce_core::stored::gigaloom::Manifest;
 use wasm_bindgen::prelude::*;
 use yew::html::Scope;
@@ -96,6 +97,8 @@ pub struct State {
     pub checkout: Checkout,
     /// While the scanner works, the paths that it has seen.
     pub progress: Option<usize>,
+    /// The last job was cancelled, or failed.
+    pub was_interrupted: bool,
     pub error: Option<String>,
     pub found: Found,
     pub share_local: bool,
@@ -127,6 +130,8 @@ pub struct App {
     round: u32,
     /// Whether the scanner holds the project that is shown.
     has_project: bool,
+    /// What the audit on screen was made with.
+    shown_options: Options,
     arriving_texts: Texts,
     active_file: Option<ProjectPath>,
     unsaved: Vec<ProjectPath>,
@@ -157,6 +162,7 @@ impl Component for App {
             options,
             round: 0,
             has_project: false,
+            shown_options: Options::default(),
             arriving_texts: Texts::new(),
             active_file: None,
             unsaved: Vec::new(),
@@ -253,7 +259,7 @@ impl App {
                 self.ask(&Job::Search(typed), &JsValue::UNDEFINED);
             }
             Action::CheckAgain => self.scan_again(),
-            Action::Cancel => self.cancel(),
+            Action::Cancel => self.stop(),
             Action::Download => self.download(),
             Action::CopyLink => self.copy_link(),
             Action::ShareLocal(local) => (self.state.share_local, self.state.link) = (local, None),

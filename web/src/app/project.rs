@@ -15,6 +15,7 @@ use super::{App, Checkout, Msg, Place, Session, View};
 use crate::examples::Example;
 use crate::js_host::Files;
 use crate::scanner::{Audited, Job, Origin, Reply};
+use crate::viewer::notify;
 
 /// A save or a checkout is a burst of changes.
 const SETTLE_MILLISECONDS: u32 = 400;
@@ -64,7 +65,7 @@ impl App {
                 self.begin(Place::default(), false);
                 self.state.foreign = Some((*manifest).into());
             }
-            Err(error) => self.state.error = Some(error.to_string()),
+            Err(error) => self.fail(error.to_string()),
         }
     }
 
@@ -75,8 +76,10 @@ impl App {
                 let options = Options { local: session.audit.local, findings: false, ..self.audit_options() };
                 self.work(&Job::Other(origin, options), input);
             }
-            Some(session) if !session.audit.has_files => {
+            Some(session) if !session.audit.has_files && !self.state.embedded => {
                 let job = Job::Verify(Some(origin), without_texts(&session.plain));
+                self.session.iter_mut().for_each(|session| session.recheck = None);
+                self.outdated = true;
                 self.cancel();
                 (self.has_project, self.watch) = (true, Watch::start(input, &self.scope));
                 self.work(&job, input);
@@ -150,7 +153,7 @@ impl App {
             }
             let mut suspected = session.recheck.as_deref().cloned().unwrap_or_default();
             suspected.suspect(&session.plain, &paths);
-            if !suspected.is_current() {
+            if session.audit.has_files || session.recheck.is_some() {
                 (session.recheck, self.outdated) = (Some(suspected.into()), true);
             }
         }
@@ -170,8 +173,26 @@ impl App {
             Some(session) if !session.is_provisional() => {
                 self.ask(&Job::Verify(None, without_texts(&session.plain)), &JsValue::UNDEFINED);
             }
-            _ => {}
+            Some(_) => {}
+            None => self.scan_again(),
         }
+    }
+
+    /// At the user's wish. A what-if that was not worked out is switched off again.
+    pub(super) fn stop(&mut self) {
+        self.cancel();
+        self.state.was_interrupted = true;
+        if self.session.as_ref().is_some_and(|session| session.audit.has_files) {
+            let Options { local, windows, assume, .. } = self.shown_options.clone();
+            (self.state.checkout, self.state.place.query.assume) =
+                (Checkout { clean: !local, windows }, assume);
+        }
+    }
+
+    /// Shows an error, and tells the embedder.
+    pub(super) fn fail(&mut self, message: String) {
+        self.options.on_error().iter().for_each(|listener| notify(listener, &[message.as_str().into()]));
+        self.state.error = Some(message);
     }
 
     pub(super) fn hear(&mut self, reply: Reply) {
@@ -185,10 +206,16 @@ impl App {
                     return;
                 }
             }
-            Reply::Verified(recheck) => self.amend(Some(recheck), None),
+            Reply::Verified(recheck) => {
+                self.state.was_interrupted = false;
+                self.amend(Some(recheck), None);
+            }
             Reply::Other(audit) => self.amend(None, Some(*audit)),
             Reply::Stored { export, text, viewer } => self.deliver(&export, text, viewer.as_deref()),
-            Reply::Failed(message) | Reply::Panicked(message) => self.state.error = Some(message),
+            Reply::Failed(message) | Reply::Panicked(message) => {
+                self.state.was_interrupted = true;
+                self.fail(message);
+            }
         }
         self.state.progress = None;
         if let Some(paths) = self.changed_meanwhile.take() {
@@ -196,7 +223,8 @@ impl App {
         }
     }
 
-    fn adopt(&mut self, Audited { mut audit, agents, plain }: Audited) {
+    fn adopt(&mut self, Audited { mut audit, agents, plain, options }: Audited) {
+        (self.shown_options, self.state.error) = (options, None);
         audit.texts = std::mem::take(&mut self.arriving_texts);
         let agents = agents.iter().filter_map(|id| agents::get(id).ok()).collect();
         // What went stale is worth comparing with.
@@ -222,7 +250,7 @@ impl App {
 
     /// Starts a job whose progress is shown.
     pub(super) fn work(&mut self, job: &Job, input: &JsValue) {
-        self.state.progress = Some(0);
+        (self.state.progress, self.state.was_interrupted) = (Some(0), false);
         self.ask(job, input);
     }
 

@@ -3,7 +3,7 @@
 use inforce_core::chain::Query;
 use inforce_core::config::Budgets;
 use inforce_core::views::budget::{self, Cost, Share, Stage, StageCost};
-use inforce_core::words::{self, count, number};
+use inforce_core::words::{self, amount, count, number};
 use yew::prelude::*;
 
 use super::SceneProps;
@@ -23,7 +23,11 @@ pub fn Budget(SceneProps { scene }: &SceneProps) -> Html {
     let stages = use_state(|| {
         Vec::from_iter(contexts.iter().skip(usize::from(contexts.len() > 1)).take(FIRST_STAGES).cloned())
     });
-    let limits = use_state(|| scene.audit.config.budget.clone());
+    let stated = |limit: Option<u64>| move || limit.map(number).unwrap_or_default();
+    let window = use_state(stated(scene.audit.config.budget.context_window));
+    let daily = use_state(stated(scene.audit.config.budget.daily_limit));
+    let limits =
+        Budgets { context_window: amount(&window).ok(), daily_limit: amount(&daily).ok(), launch: None };
     let edit: Edit = Callback::from({
         let stages = stages.clone();
         move |change: Change| {
@@ -49,22 +53,12 @@ pub fn Budget(SceneProps { scene }: &SceneProps) -> Html {
         let stage = at.parse().ok().and_then(|at: usize| contexts.get(at).cloned());
         Box::new(|stages| stages.extend(stage))
     });
-    let limit = |label: &'static str, value: Option<u64>, set: fn(&mut Budgets, Option<u64>)| {
-        let limits = limits.clone();
-        let oninput = move |event: InputEvent| {
-            let mut next = (*limits).clone();
-            set(&mut next, typed(&event).replace(|c: char| !c.is_ascii_digit(), "").parse().ok());
-            limits.set(next);
-        };
-        let value = value.map(|value| value.to_string()).unwrap_or_default();
-        html!(<label class="field">{label}<input type="text" inputmode="numeric" placeholder="tokens" {value} {oninput} /></label>)
-    };
     let body = html! {
         <>
             <div class="filters">
                 {select("Add a stage", "", choices, add)}
-                {limit("Context window", limits.context_window, |limits, value| limits.context_window = value)}
-                {limit("Daily limit", limits.daily_limit, |limits, value| limits.daily_limit = value)}
+                {limit("Context window", &window)}
+                {limit("Daily limit", &daily)}
             </div>
             {costs}
         </>
@@ -74,6 +68,18 @@ pub fn Budget(SceneProps { scene }: &SceneProps) -> Html {
         words::COUNTS_INSTRUCTIONS_ONLY
     );
     sheet("Budget", &lead, body)
+}
+
+fn limit(label: &'static str, text: &UseStateHandle<String>) -> Html {
+    let (fault, setter) = (amount(text).err().filter(|_| !text.is_empty()), text.setter());
+    html! {
+        <label class="field">
+            {label}
+            <input type="text" placeholder="tokens" value={(**text).clone()} aria-invalid={fault.is_some().to_string()}
+                oninput={move |event: InputEvent| setter.set(typed(&event))} />
+            {fault.map(|fault| html!(<span class="hint">{phrase(fault)}</span>))}
+        </label>
+    }
 }
 
 fn name(stage: &Stage) -> String {

@@ -67,7 +67,7 @@ pub fn ChainPane(Props { scene, selected }: &Props) -> Html {
     };
     let is_body = |entry: &Entry, when| entry.when == when && entry.sends == Sends::Body;
     html! {
-        <section class="pane chain" aria-label="Chain" ref={node}>
+        <section class="pane chain" aria-label="Chain" tabindex="-1" ref={node}>
             <div class="pane-head">
                 <h2>{if *by_cost { "In force, by cost" } else { "In force, in load order" }}</h2>
                 {checkbox("Sort by cost", *by_cost, false, Callback::from(move |on| by_cost.set(on)))}

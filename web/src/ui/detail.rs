@@ -1,10 +1,12 @@
 //! One source: what each agent makes of it, its findings, its facts and its text.
 
+use gloo::utils::document;
 use inforce_core::chain::Sends;
 use inforce_core::inventory::Kind;
 use inforce_core::order::Order;
 use inforce_core::views::why::{Answer, why};
 use inforce_core::{ProjectPath, agents, words};
+use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
@@ -35,6 +37,14 @@ pub fn Detail(Props { scene, path, line, can_open }: &Props) -> Html {
         };
         node.cast::<HtmlElement>().filter(|pane| *is_open && covers(pane)).map(|pane| pane.focus());
         reveal(node, ".frame", ".pane-head", Align::NEAREST);
+        let chain = node
+            .cast::<HtmlElement>()
+            .and_then(|pane| pane.previous_element_sibling()?.dyn_into::<HtmlElement>().ok());
+        // Closing the pane takes its button away, and the focus with it.
+        move || {
+            let is_lost = document().active_element() == document().body().map(Into::into);
+            chain.filter(|_| is_lost).map(|chain| chain.focus());
+        }
     });
     let Some(path) = path else { return about_agent(scene, *can_open) };
     let real = scene.audit.inventory.real(path).ok();

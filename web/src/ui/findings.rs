@@ -92,7 +92,7 @@ pub fn Findings(Props { scene, can_open }: &Props) -> Html {
     sheet("Findings", "Worst first. inforce suggests each fix and never applies it.", body)
 }
 
-/// Its places in `first`, the names of one file, come before the others.
+/// Beside one file, whose names are `first`, it has only a few places, and that file's before the others.
 pub fn finding(scene: &Scene, finding: &Finding, first: &[&ProjectPath], can_open: bool) -> Html {
     let (said, (class, symbol)) = (finding.explain(), tone(finding.severity));
     let agent = finding.agents.first().filter(|_| !finding.happens_to(scene.adapter.id));
@@ -117,11 +117,12 @@ pub fn finding(scene: &Scene, finding: &Finding, first: &[&ProjectPath], can_ope
     };
     let mut places: Vec<_> = finding.locations.iter().collect();
     places.order_by_key(|place| (place.related, !first.contains(&&place.path)));
-    let more = finding.faults().count().saturating_sub(LOCATIONS_SHOWN) + finding.unlisted as usize;
+    let shown = if first.is_empty() { places.len() } else { LOCATIONS_SHOWN };
+    let more = finding.faults().count().saturating_sub(shown) + finding.unlisted as usize;
     html! {
         <article class="finding">
             <p>{badge(class, Some(symbol), said.badge)}<span class="unseen">{format!(" ({class})")}</span>{" "}{phrase(said.message)}</p>
-            {for places.into_iter().take(LOCATIONS_SHOWN).map(location)}
+            {for places.into_iter().take(shown).map(location)}
             if more > 0 {<p class="hint">{format!("and {}", count(more, "more place"))}</p>}
             <p class="fix"><strong>{"Fix "}</strong>{phrase(said.fix)}</p>
         </article>

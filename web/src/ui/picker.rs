@@ -31,7 +31,7 @@ struct Choice {
     action: Action,
 }
 
-/// Without the files there is no list of paths, so what is typed is always on offer.
+/// What is typed is on offer too: a file may be yet to be made, and a summary has no list of paths.
 fn choices(Props { scene, found, looks }: &Props, text: &str) -> Vec<Choice> {
     let inventory = &scene.audit.inventory;
     let names = || inventory.names().map(|file| file.path);
@@ -40,9 +40,14 @@ fn choices(Props { scene, found, looks }: &Props, text: &str) -> Vec<Choice> {
         Looks::File => best(text, found.files.iter().cloned()),
         Looks::Anything => [best(text, names()), best(text, found.files.iter().cloned())].concat(),
     };
-    let as_typed =
-        text.trim().trim_start_matches('/').parse::<ProjectPath>().ok().filter(|path| !path.is_root());
-    paths.extend(as_typed.clone());
+    let written = text.trim().replace('\\', "/");
+    // A pasted absolute path is cut where the project's own name comes.
+    let inside = written
+        .split_once(&format!("/{}/", scene.audit.provenance.name))
+        .filter(|_| written.parse::<ProjectPath>().is_err());
+    let as_typed = inside.map_or(&*written, |(_, inside)| inside).parse::<ProjectPath>().ok();
+    let may_be_typed = *looks != Looks::Folder || !scene.audit.has_files || scene.is_provisional();
+    paths.extend(as_typed.filter(|path| may_be_typed && !path.is_root() && !found.folders.contains(path)));
     let mut seen = FxHashSet::default();
     paths.retain(|path| seen.insert(path.clone()));
     let is_known = |path: &ProjectPath| {

@@ -42,7 +42,7 @@ pub fn progress(state: &State, dispatch: &Dispatch) -> Html {
 pub fn verdict(verdict: &Verdict) -> Html {
     let (class, symbol) = match verdict {
         Verdict::Ready { .. } => ("good", Icon::Check),
-        Verdict::Snapshot { .. } | Verdict::Provisional => ("note", Icon::Clock),
+        Verdict::Snapshot { .. } | Verdict::Provisional | Verdict::Unchecked => ("note", Icon::Clock),
         _ => ("warning", Icon::Warning),
     };
     html!(<p class={classes!("verdict", class)} role="status">{icon(symbol)}<span>{sentence(verdict)}</span></p>)
@@ -76,6 +76,10 @@ pub fn banners(state: &State, scene: &Shared<Scene>) -> Html {
             let text =
                 "The scan was stopped. Only tracked files have been seen, and there are no findings yet.";
             Some(banner("warning", Icon::Warning, text.into(), again("Scan again")))
+        }
+        () if scene.recheck.as_ref().is_some_and(|recheck| recheck.is_pending) => {
+            let text = "Files may have changed, and the check did not finish.";
+            state.was_interrupted.then(|| banner("warning", Icon::Warning, text.into(), again("Check again")))
         }
         () if scene.audit.has_files => None,
         () if scene.recheck.is_some() => {
