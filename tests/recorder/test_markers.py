@@ -26,6 +26,12 @@ class MarkerTest(unittest.TestCase):
         self.assertTrue(file.text.startswith(front))
         self.assertEqual(len(file.text), len(front + PROSE * 3))
 
+    def test_a_loose_header_stays_in_front(self) -> None:
+        fronts = {"a": "\n---\nname: a\n---\n", "b": "---\rname: b\r---\r"}
+        files = self.marked(**{name: front + PROSE for name, front in fronts.items()})
+        for file, front in zip(files, fronts.values(), strict=True):
+            self.assertTrue(file.text.startswith(front))
+
     def test_blank_bodies_are_left_alone(self) -> None:
         files = self.marked(a="", b=" \n", c="<!-- note -->\n")
         self.assertEqual([file.text for file in files], ["", " \n", "<!-- note -->\n"])

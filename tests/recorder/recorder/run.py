@@ -120,7 +120,8 @@ def capture(agent: Agent, stage: Stage, options: Options, by_body: bool = False)
             )
         first, last = texts[0], texts[-1]
         launch = markers.sightings(files, first)
-        inside = (os.path.join(jail.PROJECT, path) for path in markers.named_paths(first, launch))
+        top = jail.PROJECT if (project / ".git").exists() else job.cwd
+        inside = (os.path.join(top, path) for path in markers.named_paths(first, launch))
         named = {os.path.relpath(os.path.realpath(root / path[1:]), project) for path in inside}
     lazy = without(markers.sightings(files, last), [sighting.file.path for sighting in launch])
     # The read returns the touched file itself; only a further copy is an instruction.
