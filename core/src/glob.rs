@@ -1,9 +1,12 @@
 //! The agents' glob dialects. Matching itself is git's `wildmatch`.
 
+use std::borrow::Cow;
+
 use gix_glob::pattern::Case;
 use gix_glob::wildmatch::Mode;
 
 use crate::limits::LIMITS;
+use crate::order::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -11,7 +14,7 @@ pub enum Dialect {
     IgnoreFile,
     /// The whole path, so `*.ts` is the top folder only.
     Anchored,
-    /// The same, as picomatch has it: `!glob` is everything else, and `@(a|b)` is a choice.
+    /// The same, as picomatch has it: `!glob` is everything else, and brackets hold choices.
     Picomatch,
     /// The whole path, or the name alone for a pattern without `/`. `!glob` is everything else.
     NameOrPath,
@@ -33,23 +36,23 @@ impl Dialect {
     }
 
     fn matches(self, pattern: &str, path: &str) -> bool {
-        if let Some(opposite) =
-            pattern.strip_prefix('!').filter(|_| matches!(self, Self::Picomatch | Self::NameOrPath))
-        {
+        let negates = self == Self::NameOrPath || (self == Self::Picomatch && !pattern.starts_with("!("));
+        if let Some(opposite) = pattern.strip_prefix('!').filter(|_| negates) {
             return !self.matches(opposite.trim_start_matches('!'), path);
         }
         if self == Self::Picomatch {
-            let choices = pattern
-                .contains("@(")
-                .then(|| pattern.replace("@(", "{").replace('|', ",").replace(')', "}"));
-            return Self::Anchored.matches(&literal_bang(choices.as_deref().unwrap_or(pattern)), path);
+            return pattern == path || picomatch(pattern, path);
         }
         expand_braces(pattern).iter().any(|pattern| {
             let pattern = pattern.strip_prefix("./").unwrap_or(pattern);
             match self {
                 Self::NameOrPath if !pattern.contains('/') => wildmatch(pattern, crate::path::split(path).1),
                 Self::AnyDepth => wildmatch(&format!("**/{pattern}"), path),
-                _ => wildmatch(pattern, path),
+                Self::NameOrPath => wildmatch(pattern, path),
+                _ => {
+                    let [pattern, path] = by_character([pattern, path]);
+                    gix_glob::wildmatch((*pattern).into(), (*path).into(), Mode::NO_MATCH_SLASH_LITERAL)
+                }
             }
         })
     }
@@ -60,12 +63,75 @@ pub(crate) fn wildmatch(pattern: &str, path: &str) -> bool {
 }
 
 fn ignore_line_matches(line: &str, path: &str, is_folder: bool) -> bool {
-    let name_start = path.rfind('/').map(|slash| slash + 1);
-    let patterns = expand_braces(line);
-    patterns.iter().filter_map(|text| gix_glob::Pattern::from_bytes(text.as_bytes())).any(|glob| {
-        let mode = Mode::NO_MATCH_SLASH_LITERAL;
-        glob.matches_repo_relative_path(path.into(), name_start, Some(is_folder), Case::Fold, mode)
+    let lower = (!line.is_ascii()).then(|| (line.to_lowercase(), path.to_lowercase()));
+    let (line, path) = lower.as_ref().map_or((line, path), |(line, path)| (line, path));
+    expand_braces(line).iter().any(|pattern| {
+        let [pattern, path] = by_character([pattern, path]);
+        let name_start = memchr::memrchr(b'/', &path).map(|slash| slash + 1);
+        gix_glob::Pattern::from_bytes(&pattern).is_some_and(|glob| {
+            let mode = Mode::NO_MATCH_SLASH_LITERAL;
+            glob.matches_repo_relative_path((*path).into(), name_start, Some(is_folder), Case::Fold, mode)
+        })
     })
+}
+
+/// A pattern and a path with one byte for each character, since `?` and `[…]` take one byte.
+fn by_character(texts: [&str; 2]) -> [Cow<'_, [u8]>; 2] {
+    if texts[1].is_ascii() || !texts[0].contains(['?', '[']) {
+        return texts.map(|text| text.as_bytes().into());
+    }
+    let mut wide: Vec<char> = texts.concat().chars().filter(|c| !c.is_ascii()).collect();
+    wide.order();
+    wide.dedup();
+    let byte = |c: char| wide.binary_search(&c).map_or(c as u8, |rank| 0x80 + rank.min(0x7f) as u8);
+    texts.map(|text| text.chars().map(byte).collect())
+}
+
+/// One `!(a|b)` is understood, and a group that may repeat is taken at most once.
+fn picomatch(pattern: &str, path: &str) -> bool {
+    let hit = |pattern: &str| as_braces(pattern).is_some_and(|glob| Dialect::Anchored.matches(&glob, path));
+    match pattern.split_once("!(").and_then(|(head, rest)| Some((head, rest.split_once(')')?))) {
+        Some((head, (others, tail))) => {
+            hit(&[head, "*", tail].concat()) && !hit(&[head, "@(", others, ")", tail].concat())
+        }
+        None => hit(pattern),
+    }
+}
+
+/// Round brackets are a group, never part of a name, and `[id]` is a class or itself. `None` for
+/// braces without a comma, which it takes for part of a name.
+fn as_braces(pattern: &str) -> Option<String> {
+    let (mut glob, mut chars, mut groups) = (String::new(), pattern.chars(), 0);
+    while let Some(c) = chars.next() {
+        let rest = chars.as_str();
+        let ends_word = |next: char| !matches!(c, '{' | '[') || (!next.is_alphanumeric() && next != '_');
+        let word = rest.split(ends_word).next()?;
+        match (c, rest[word.len()..].chars().next()) {
+            ('\\', _) => glob.extend(['\\', chars.next()?]),
+            ('@' | '+', _) if rest.starts_with('(') => {}
+            ('?' | '*', _) if rest.starts_with('(') => {
+                chars.next();
+                groups += 1;
+                glob += "{,";
+            }
+            ('(', _) => {
+                groups += 1;
+                glob.push('{');
+            }
+            (')', _) if groups > 0 => {
+                groups -= 1;
+                glob.push('}');
+            }
+            ('|', _) if groups > 0 => glob.push(','),
+            ('{', Some('}')) => return None,
+            ('[', Some(']')) if !word.is_empty() => {
+                glob.extend(["{[", word, "],\\[", word, "]}"]);
+                chars = rest[word.len() + 1..].chars();
+            }
+            _ => glob.push(c),
+        }
+    }
+    Some(literal_bang(&glob))
 }
 
 /// JavaScript matchers hand `[!x]` to a regular expression, in which it does not negate.
@@ -144,6 +210,14 @@ mod tests {
     fn ignore_lines_cover_folders_and_negate() {
         assert!(hit(Dialect::IgnoreFile, &["src"], "web/src/a.ts"));
         assert!(!hit(Dialect::IgnoreFile, &["*.ts", "!*.test.ts"], "a.test.ts"));
+    }
+
+    #[test]
+    fn picomatch_reads_brackets_in_route_names_its_own_way() {
+        let page = "app/(shop)/[id]/page.tsx";
+        assert!(hit(Dialect::Picomatch, &["app/*/[id]/!(*.test).ts?(x)"], page));
+        assert!(hit(Dialect::Picomatch, &[r"app/\(shop\)/**"], page));
+        assert!(!hit(Dialect::Picomatch, &["app/(shop)/**"], page));
     }
 
     #[test]

@@ -186,7 +186,7 @@ sentences! { Reason:
 
 sentences! { HeaderFault:
     HeaderFault::Missing => ("it has no header"),
-    HeaderFault::Invalid => ("its header is not valid YAML"),
+    HeaderFault::Invalid => ("its header is not valid YAML, or a value in it has the wrong type"),
     HeaderFault::ByteOrderMark => ("three invisible bytes (a byte order mark) in front of `---` hide its header"),
     HeaderFault::NoName => ("its header has no `name`"),
     HeaderFault::BadName => ("the agent does not accept its `name`"),

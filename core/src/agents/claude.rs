@@ -9,6 +9,7 @@ pub(super) static ADAPTER: Adapter = Adapter {
     id: "claude",
     name: "Claude Code",
     version: "2.1.358",
+    revision: 2,
     evidence: Evidence::Observed,
     note: "Also reads the folders above the project and your home folder, which inforce does not see. \
            AGENTS.md loads from 2.1.277 on. A scoped rule arrives after a matching file is read, not written.",
@@ -32,7 +33,12 @@ const COMMANDS: Place = Place::rules(".claude/commands", MD).deep().of(Kind::Com
 const SUBAGENTS: Place = Place::subagents(".claude/agents").deep();
 const EXCLUDES: &str = "claudeMdExcludes";
 const SKILL_OVERRIDES: &str = "skillOverrides";
-const KEYS: &[Key] = &[Key::new(EXCLUDES, Role::AbsoluteGlobs), Key::new(SKILL_OVERRIDES, Role::Names)];
+const DENIED: &str = "permissions/deny";
+const KEYS: &[Key] = &[
+    Key::new(EXCLUDES, Role::AbsoluteGlobs),
+    Key::new(SKILL_OVERRIDES, Role::Names),
+    Key::new(DENIED, Role::Calls(&["Agent", "Task"])),
+];
 const LOCAL_SETTINGS: Place = Place::settings(".claude/settings.local.json", KEYS).without_comments();
 const SETTINGS: [Place; 2] =
     [Place::settings(".claude/settings.json", KEYS).without_comments(), LOCAL_SETTINGS];
@@ -57,14 +63,24 @@ const SKILL: Listing = Listing {
     reads: HeaderSyntax::Tabs,
     honours_manual: true,
     identity: Identity::Path,
-    switched_off_by: Some((&SETTINGS, SKILL_OVERRIDES)),
+    switched_off_by: &[SKILL_OVERRIDES],
     offer: |l, file, folder| {
+        let header = file.source().and_then(Source::lenient_header);
+        if header.and_then(|header| header.switch("disable-model-invocation")) == Some("yes") {
+            return Offer::ManualOnly;
+        }
         let globs = file.source().map(paths).unwrap_or_default();
         Offer::scoped_by(globs, |globs| {
             l.file_from(folder).and_then(|path| first_match(globs, path)).is_some()
         })
     },
     ..Listing::ANY_SKILL
+};
+const SUBAGENT: Listing = Listing {
+    reads: SKILL.reads,
+    rejects_name: |name| name.has_any(&[Oddity::Colon, Oddity::LeadingHyphen]),
+    switched_off_by: &[DENIED],
+    ..Listing::SUBAGENTS
 };
 const LARGEST_FILE: u32 = 4 << 20;
 /// About 1% of a 200,000-token window.
@@ -76,6 +92,7 @@ fn load(l: &mut Loader<'_>) {
     let upward = nearest_first(l.ancestors_to_git_top());
     let mut settings: Vec<_> = SETTINGS.iter().filter_map(|place| l.settings(cwd, place)).collect();
     settings.extend(upward.last().and_then(|top| l.settings(top, &LOCAL_SETTINGS)));
+    l.switches = settings.clone();
     let session = Session { cwd, project: l.project_name(), approved: l.assume.external_includes, settings };
     let ancestors = l.ancestors();
     let hides_fallbacks = ancestors.iter().find_map(|folder| session.own_file(l, folder));
@@ -87,7 +104,7 @@ fn load(l: &mut Loader<'_>) {
     }
     l.list(&SKILL, &upward, &[SKILLS]);
     l.list(&SKILL, &upward, &[COMMANDS]);
-    l.list(&Listing { reads: SKILL.reads, ..Listing::SUBAGENTS }, &upward, &[SUBAGENTS]);
+    l.list(&SUBAGENT, &upward, &[SUBAGENTS]);
     l.meter_skill_listing(LISTING_CHARACTERS, LONGEST_DESCRIPTION);
 
     l.after_read();
@@ -232,7 +249,9 @@ fn without_tail(glob: &str) -> &str {
 }
 
 fn first_match(globs: &[String], path: &str) -> Option<String> {
-    let lines: Vec<String> = globs.iter().map(|glob| literal_bang(without_tail(glob))).collect();
+    // It trims the choices in braces.
+    let lines: Vec<String> =
+        globs.iter().map(|glob| literal_bang(without_tail(glob)).replace(", ", ",")).collect();
     let line = Dialect::IgnoreFile.matching(&lines, path)?;
     globs.iter().zip(&lines).find(|(_, candidate)| *candidate == line).map(|(glob, _)| glob.clone())
 }

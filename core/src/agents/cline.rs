@@ -8,6 +8,7 @@ pub(super) static ADAPTER: Adapter = Adapter {
     id: "cline",
     name: "Cline",
     version: "3.0.76",
+    revision: 2,
     evidence: Evidence::Observed,
     note: "Ignores `paths`, although its docs describe it.",
     own: &[".clinerules", ".clinerules/", ".cline/"],
@@ -41,6 +42,9 @@ const RULE: Rules = Rules::new(Delivery::body("rules"), activation, Dialect::Anc
 const SKILL: Listing = Listing {
     reads: HeaderSyntax::Yaml,
     drops_invalid: true,
+    fences: &[Fence::Plain],
+    typed: &["description"],
+    needs_body: true,
     shows_description: false,
     offer: |_, file, _| match file.source().map(activation) {
         Some(Activation::Dropped(reason)) => Offer::Refused(reason),
@@ -74,8 +78,12 @@ fn default_name(path: &ProjectPath) -> String {
 }
 
 fn activation(source: &Source) -> Activation {
-    let fault = match &source.header {
-        Some(header) if header.syntax != HeaderSyntax::Yaml => HeaderFault::Invalid,
+    let fault = match source.header_in(SKILL.fences) {
+        Some(header)
+            if header.syntax != HeaderSyntax::Yaml || header.mistypes(&["name", "disabled", "enabled"]) =>
+        {
+            HeaderFault::Invalid
+        }
         Some(header) if header.is_on("disabled") || header.switch("enabled") == Some("false") => {
             HeaderFault::SwitchedOff
         }

@@ -6,8 +6,10 @@ pub(super) static ADAPTER: Adapter = Adapter {
     id: "codex",
     name: "Codex",
     version: "0.177.4",
+    revision: 2,
     evidence: Evidence::Observed,
-    note: "Assumes a trusted project: without trust its config is ignored, and if marked untrusted nothing is sent.",
+    note: "Assumes a trusted project: without trust its config is ignored, and if marked untrusted nothing is sent. \
+           It also lists the roles in `.codex/agents`, which is not shown.",
     own: &["AGENTS.md", "AGENTS.override.md", ".codex/"],
     looks_for: &[&NAMES, &SKILLS, &POLICIES, &[CONFIG]],
     load,
@@ -34,6 +36,8 @@ const DEFAULT_CAP: u32 = 32_768;
 
 const DOCS: Delivery = Delivery::whole("project docs");
 const SKILL: Listing = Listing {
+    fences: &[Fence::Plain, Fence::Padded, Fence::Indented],
+    typed: &["metadata"],
     needs_name: false,
     rejects_name: |name| name.too_long,
     offer,
@@ -52,6 +56,10 @@ const fn policies(path: &'static str) -> Place {
 }
 
 fn offer<'a>(l: &mut Loader<'a>, skill: &Found<'a>, _: &ProjectPath) -> Offer {
+    let header = skill.source().and_then(|source| source.header_in(SKILL.fences));
+    if header.is_some_and(|header| header.mistypes(&["description"]) && !header.colon_in_list) {
+        return Offer::Refused(Reason::Header { fault: HeaderFault::Invalid });
+    }
     match l.settings(&skill.path.parent(), &POLICY).and_then(|policy| policy.setting(IMPLICIT[0].name)) {
         Some(allowed) if allowed == ["false"] => Offer::ManualOnly,
         _ => Offer::Listed,

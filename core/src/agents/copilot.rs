@@ -2,13 +2,15 @@
 
 use super::prelude::*;
 use crate::glob::comma_separated;
-use crate::inventory::Globs;
+use crate::inventory::{Globs, implied_name};
 use crate::order::Order;
+use crate::text::header::describe_name;
 
 pub(super) static ADAPTER: Adapter = Adapter {
     id: "copilot",
     name: "Copilot CLI",
     version: "1.0.102",
+    revision: 2,
     evidence: Evidence::Observed,
     note: "Refuses to start when the instructions alone exceed the model's context.",
     prominent: true,
@@ -60,9 +62,10 @@ const RULE: Rules = Rules::new(
 );
 const SKILL: Listing = Listing {
     reads: HeaderSyntax::Yaml,
+    typed: &["name", "description", "argument-hint", "disable-model-invocation", "user-invocable"],
     needs_name: false,
     needs_description: false,
-    rejects_name: |name| name.too_long,
+    rejects_name: |name| name.too_long || name.has_any(&[Oddity::Symbol, Oddity::NotAscii, Oddity::OddStart]),
     longest_description: Some(1_024),
     honours_manual: true,
     offer,
@@ -72,6 +75,16 @@ const SUBAGENT: Listing = Listing {
     reads: HeaderSyntax::Yaml,
     honours_manual: true,
     identity: Identity::Path,
+    offer: |_, file, _| match file.source().and_then(Source::lenient_header) {
+        // The older key counts only without the newer.
+        Some(header)
+            if header.switch("infer") == Some("false")
+                && header.switch("disable-model-invocation").is_none() =>
+        {
+            Offer::ManualOnly
+        }
+        _ => Offer::Listed,
+    },
     ..Listing::UNNAMED_SUBAGENTS
 };
 
@@ -143,9 +156,11 @@ fn activation(source: &Source) -> Activation {
 
 /// Its search stops at the first `SKILL.md` on the way down.
 fn offer<'a>(l: &mut Loader<'a>, file: &Found<'a>, folder: &ProjectPath) -> Offer {
-    if file.path.name().starts_with('_') {
+    let header = file.source().filter(|source| source.kind == Kind::Skill).and_then(Source::lenient_header);
+    let is_named = header.is_some_and(|header| header.name.is_some());
+    if !is_named && (SKILL.rejects_name)(&describe_name(implied_name(&file.path), &file.path)) {
         return Offer::Refused(Reason::AgentRule {
-            rule: "the agent passes over commands whose names start with `_`",
+            rule: "the agent takes only names of ASCII letters and digits, with spaces or `._:-` after the first",
         });
     }
     let mut above = file.path.parent().parent().lineage().into_iter().skip(folder.parts().count() + 2);

@@ -7,6 +7,7 @@ pub(super) static ADAPTER: Adapter = Adapter {
     id: "gemini",
     name: "Gemini CLI",
     version: "0.72.0",
+    revision: 2,
     evidence: Evidence::Observed,
     note: "Nested files share 65,536 characters with the file that was read, so they can be cut earlier than shown.",
     own: &["GEMINI.md", ".gemini/"],
@@ -23,6 +24,7 @@ pub(super) static ADAPTER: Adapter = Adapter {
 
 const CONTEXT: Place = Place::file("GEMINI.md").importing(Syntax::AtWord);
 const NAMES: &str = "context/fileName";
+const FOLDERS: &str = "context/includeDirectories";
 const FLAT_KEY: &str = "contextFileName";
 pub(super) const IMPORT_FORMAT: Key = Key::new("context/importFormat", Role::Word(&["flat"]));
 pub(super) const DISABLED_SKILLS: Key = Key::new("skills/disabled", Role::Names);
@@ -31,6 +33,7 @@ const SETTINGS: Place = Place::settings(
     &[
         Key::new(NAMES, Role::FilesAnywhere(Some(Syntax::AtWord))),
         Key::new(FLAT_KEY, Role::Present(&[])),
+        Key::new(FOLDERS, Role::Folders(None)),
         IMPORT_FORMAT,
         DISABLED_SKILLS,
     ],
@@ -40,7 +43,8 @@ const SKILLS: [Place; 2] =
 
 const SKILL: Listing = Listing {
     reads: HeaderSyntax::Broken,
-    switched_off_by: Some((&[SETTINGS], DISABLED_SKILLS.name)),
+    typed: &[],
+    switched_off_by: &[DISABLED_SKILLS.name],
     ..Listing::SKILLS
 };
 const TOOL_RESULT_CHARACTERS: u32 = 65_536;
@@ -48,10 +52,21 @@ const TOOL_RESULT_CHARACTERS: u32 = 65_536;
 fn load(l: &mut Loader<'_>) {
     let cwd = l.cwd;
     let settings = l.settings(cwd, &SETTINGS);
+    l.switches.extend(settings);
     let memory = context_files(Syntax::AtWord, settings);
     let names = settings.map(|settings| l.paths_in(settings, NAMES)).unwrap_or_default();
-    let mut files: Vec<_> =
-        l.ancestors_in_git().iter().flat_map(|folder| files_in(l, folder, &names)).collect();
+    let written = settings.map(|settings| l.paths_in(settings, FOLDERS)).unwrap_or_default();
+    let mut workspace: Vec<_> = written.iter().filter_map(|folder| cwd.join(folder)).collect();
+    let mut folders = l.ancestors_in_git();
+    let top = folders[0].clone();
+    for folder in &workspace {
+        let in_git = |above: &ProjectPath| l.inventory.git && above.is_within(&top);
+        folders.extend(folder.lineage().into_iter().filter(|above| above == folder || in_git(above)));
+    }
+    folders.order();
+    folders.dedup();
+    workspace.push(cwd.clone());
+    let mut files: Vec<_> = folders.iter().flat_map(|folder| files_in(l, folder, &names)).collect();
     // Sorted as whole paths, so `Apps/GEMINI.md` comes before the root's file.
     files.order_by(|a, b| a.path.cmp(&b.path));
     l.send_named(&memory, files);
@@ -60,7 +75,9 @@ fn load(l: &mut Loader<'_>) {
     l.after_read();
     l.resolve_links_to_file();
     let mark = l.mark();
-    for folder in l.below_start() {
+    let mut nested = l.towards_file();
+    nested.retain(|folder| !folders.contains(folder) && workspace.iter().any(|top| folder.is_within(top)));
+    for folder in nested {
         let files = files_in(l, &folder, &names);
         l.send_named(&Delivery { injector: "tool result", ..memory }, files);
     }

@@ -7,10 +7,11 @@ pub(super) static ADAPTER: Adapter = Adapter {
     id: "kilo",
     name: "Kilo Code",
     version: "7.7.7",
+    revision: 2,
     evidence: Evidence::Observed,
     note: "The rules of every built-in mode load, whichever mode is active.",
     own: &["kilo.json", "kilo.jsonc", ".kilo/", ".kilocode/", ".kilocoderules"],
-    looks_for: &[&NAMES, &CONFIGS, &RULES, &SKILLS, &SUBAGENTS, &[LEGACY]],
+    looks_for: &[&NAMES, &CONFIGS, &RULES, &SKILLS, &SUBAGENTS, &LEGACY],
     deprecated: &[Deprecated {
         path: ".kilocoderules",
         key: None,
@@ -30,7 +31,13 @@ const fn rules(path: &'static str) -> Place {
 }
 
 const NAMES: [Place; 3] = [guide("AGENTS.md"), guide("CLAUDE.md"), guide("CONTEXT.md")];
-const KEYS: &[Key] = &[Key::new(INSTRUCTIONS, Role::FilesAnywhere(Some(Syntax::Braces)))];
+const KEYS: &[Key] = &[
+    Key::new(INSTRUCTIONS, Role::FilesAnywhere(Some(Syntax::Braces))),
+    opencode::SKILL_FOLDERS,
+    opencode::DENIED_SKILLS,
+    opencode::DENIED_SUBAGENTS,
+    opencode::DISABLED_SUBAGENTS,
+];
 const CONFIGS: [Place; 7] = [
     Place::settings("kilo.json", KEYS),
     Place::settings("kilo.jsonc", KEYS),
@@ -55,7 +62,15 @@ const RULES: [Place; 12] = [
     rules(".kilo/rules-orchestrator"),
     rules(".kilocode/rules-orchestrator"),
 ];
-const LEGACY: Place = guide(".kilocoderules");
+/// Each follows its pair of folders.
+const LEGACY: [Place; 6] = [
+    guide(".kilocoderules"),
+    guide(".kilocoderules-code"),
+    guide(".kilocoderules-architect"),
+    guide(".kilocoderules-ask"),
+    guide(".kilocoderules-debug"),
+    guide(".kilocoderules-orchestrator"),
+];
 const SKILLS: [Place; 5] = [
     Place::skills(".kilo/skills").deep(),
     Place::skills(".kilo/skill").deep(),
@@ -63,8 +78,11 @@ const SKILLS: [Place; 5] = [
     Place::skills(".agents/skills").deep(),
     Place::skills(".claude/skills").deep(),
 ];
-const SUBAGENTS: [Place; 2] =
-    [Place::subagents(".kilo/agents").deep(), Place::subagents(".kilo/agent").deep()];
+const SUBAGENTS: [Place; 3] = [
+    Place::subagents(".kilo/agents").deep(),
+    Place::subagents(".kilo/agent").deep(),
+    Place::subagents(".kilocode/agents").deep(),
+];
 
 const DELIVERY: Delivery = Delivery { leaves_root: false, refusal, ..opencode::DELIVERY }.with(Imports::new(
     Syntax::Braces,
@@ -86,7 +104,7 @@ fn refusal(source: &Source) -> Option<Reason> {
 fn load(l: &mut Loader<'_>) {
     let (cwd, upward) = (l.cwd, nearest_first(l.ancestors_in_git()));
     opencode::named_files(l, &DELIVERY, &upward, &NAMES);
-    for (position, pair) in RULES.chunks(2).enumerate() {
+    for (pair, legacy) in RULES.chunks(2).zip(&LEGACY) {
         let (new, old) = (l.files(cwd, &pair[0]), l.files(cwd, &pair[1]));
         l.unordered(|l| new.iter().for_each(|file| l.send(&DELIVERY, file, Why::Unconditional)));
         l.unordered(|l| {
@@ -97,12 +115,10 @@ fn load(l: &mut Loader<'_>) {
                 }
             }
         });
-        if position == 0 {
-            l.send_all(&DELIVERY, cwd, &[LEGACY]);
-        }
+        l.send_all(&DELIVERY, cwd, from_ref(legacy));
     }
     opencode::configured_files(l, &DELIVERY, &upward, &CONFIGS);
-    l.list(&SKILL, &upward, &SKILLS);
+    opencode::list_skills(l, &SKILL, &upward, &SKILLS);
     l.list(&opencode::SUBAGENT, &upward, &SUBAGENTS);
     l.resolve_links_to_file();
     opencode::after_read(l, &DELIVERY, &NAMES);

@@ -21,8 +21,8 @@ pub(crate) struct Delivery {
 }
 
 /// Equal for files that are sent as the same text: a twin number, perhaps the exact bytes, and
-/// the folder that its imports start from.
-pub(super) type TextKey<'a> = (u32, Option<&'a Digest>, Option<ProjectPath>);
+/// the files that it imports.
+pub(super) type TextKey<'a> = (Option<u32>, Option<&'a Digest>, Vec<&'a ProjectPath>);
 
 /// What the agent takes for a repeat, and drops.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -237,19 +237,29 @@ impl<'a> Loader<'a> {
             return Some(Reason::SameFile { as_path: file.path.clone() });
         }
         let first = self.sent_files.entry(&source.path).or_insert_with(|| file.path.clone());
-        if delivery.repeats >= Repeats::SameFile && *first != file.path {
-            return Some(Reason::SameFile { as_path: first.clone() });
+        let same_file = (delivery.repeats >= Repeats::SameFile && *first != file.path)
+            .then(|| Reason::SameFile { as_path: first.clone() });
+        if delivery.repeats < Repeats::SameBytes || (source.twin.is_none() && source.imports.is_empty()) {
+            return same_file;
         }
-        let twin = source.twin.filter(|_| delivery.repeats >= Repeats::SameBytes)?;
-        let bytes = (delivery.repeats == Repeats::SameBytes).then_some(&source.sha256);
-        let expands = delivery
-            .imports
-            .is_some_and(|rule| source.imports.iter().any(|import| import.syntaxes.contains(&rule.syntax)));
-        let first = self
-            .sent_texts
-            .entry((twin, bytes, expands.then(|| file.path.parent())))
-            .or_insert_with(|| file.path.clone());
-        (*first != file.path).then(|| Reason::SameText { as_path: first.clone() })
+        let syntax = delivery.imports.map(|rule| rule.syntax);
+        let imports =
+            source.imports.iter().filter(|import| import.syntaxes.iter().any(|of| Some(*of) == syntax));
+        let imported = imports.filter_map(|import| match &import.target {
+            ImportTarget::Relative(written) => {
+                self.inventory.open(&file.path.parent().join(written)?)?.real_path()
+            }
+            _ => None,
+        });
+        let bytes = delivery.repeats == Repeats::SameBytes || source.twin.is_none();
+        let key = (source.twin, bytes.then_some(&source.sha256), imported.collect());
+        let first = self.sent_texts.entry(key).or_insert_with(|| file.path.clone());
+        match same_file {
+            // Under another name its imports may lead elsewhere, which makes it another text.
+            Some(_) if *first == file.path && syntax.is_some() => None,
+            None if *first != file.path => Some(Reason::SameText { as_path: first.clone() }),
+            same_file => same_file,
+        }
     }
 
     #[expect(clippy::too_many_arguments, reason = "one step of a recursion")]
@@ -278,7 +288,13 @@ impl<'a> Loader<'a> {
                 target if over_limit || *target == ImportTarget::OverLimit => {
                     return self.unknown(Unknown::ImportLimit { path: file.path.clone() });
                 }
-                ImportTarget::Relative(written) => self.matching(&folder, written),
+                // Of all import syntaxes, only one takes globs.
+                ImportTarget::Relative(written) if rule.syntax == Syntax::AtSentence => {
+                    self.matching(&folder, written)
+                }
+                ImportTarget::Relative(written) => {
+                    folder.join(written).and_then(|path| self.open(&path, false)).into_iter().collect()
+                }
                 ImportTarget::Absolute(path) if rule.absolute => self.open(path, false).into_iter().collect(),
                 ImportTarget::Outside if rule.leaves_root => {
                     self.unknown(Unknown::Outside { path: file.path.clone(), line: Some(import.line) });

@@ -2,7 +2,11 @@
 
 use super::{Delivery, HeaderFault, Loader, Reason, Sends, When, Why};
 use crate::discovery::place::Place;
-use crate::inventory::{Encoding, Found, HeaderSyntax, Kind, Name, Part, Source, Target, implied_name};
+use crate::glob::wildmatch;
+use crate::inventory::{
+    Encoding, Found, Header, HeaderSyntax, Kind, Name, Part, Source, Target, implied_name,
+};
+use crate::text::header::Fence;
 use crate::text::tokens;
 use crate::{Digest, ProjectPath};
 
@@ -17,6 +21,10 @@ pub(crate) struct Listing {
     pub reads: HeaderSyntax,
     /// Whether a worse one drops the file, rather than counting as none.
     pub drops_invalid: bool,
+    pub fences: &'static [Fence],
+    /// The keys whose value must have the right type.
+    pub typed: &'static [&'static str],
+    pub needs_body: bool,
     pub needs_header: bool,
     pub needs_name: bool,
     pub needs_description: bool,
@@ -27,8 +35,8 @@ pub(crate) struct Listing {
     pub honours_manual: bool,
     pub shows_description: bool,
     pub identity: Identity,
-    /// A settings file in the start folder, and its key that switches items off by name.
-    pub switched_off_by: Option<(&'static [Place], &'static str)>,
+    /// The keys in the loader's `switches` that switch items off by name.
+    pub switched_off_by: &'static [&'static str],
     /// The adapter's own say on a file found from a folder.
     pub offer: for<'a> fn(&mut Loader<'a>, &Found<'a>, &ProjectPath) -> Offer,
 }
@@ -57,6 +65,9 @@ impl Listing {
         injector: "skill listing",
         reads: HeaderSyntax::Repairable,
         drops_invalid: true,
+        fences: Fence::USUAL,
+        typed: &["description"],
+        needs_body: false,
         needs_header: true,
         needs_name: true,
         needs_description: true,
@@ -66,7 +77,7 @@ impl Listing {
         honours_manual: false,
         shows_description: true,
         identity: Identity::Name,
-        switched_off_by: None,
+        switched_off_by: &[],
         offer: |_, _, _| Offer::Listed,
     };
     /// The same, with the specification's rule on names enforced.
@@ -75,6 +86,7 @@ impl Listing {
     /// Any file will do.
     pub const ANY_SKILL: Self = Self {
         drops_invalid: false,
+        typed: &[],
         needs_header: false,
         needs_name: false,
         needs_description: false,
@@ -83,16 +95,22 @@ impl Listing {
     pub const SUBAGENTS: Self = Self { injector: "subagent listing", ..Self::SKILLS };
     pub const UNNAMED_SUBAGENTS: Self = Self { needs_name: false, ..Self::SUBAGENTS };
 
+    fn header<'a>(&self, source: &'a Source) -> Option<&'a Header> {
+        source.header_in(self.fences).filter(|header| header.syntax <= self.reads)
+    }
+
     fn faults(&self, source: &Source) -> Vec<HeaderFault> {
         if source.encoding == Encoding::Utf8WithBom && !self.tolerates_bom {
             return vec![HeaderFault::ByteOrderMark];
         }
-        let Some(header) = source.header_up_to(self.reads) else {
-            let invalid = source.header.as_ref().map(|_| self.drops_invalid.then_some(HeaderFault::Invalid));
+        let Some(header) = self.header(source) else {
+            let invalid =
+                source.header_in(self.fences).map(|_| self.drops_invalid.then_some(HeaderFault::Invalid));
             return Vec::from_iter(invalid.unwrap_or(self.needs_header.then_some(HeaderFault::Missing)));
         };
         let length = header.description.map(|(length, _)| length);
         let faults = [
+            (header.mistypes(self.typed), HeaderFault::Invalid),
             (self.needs_name && header.name.is_none(), HeaderFault::NoName),
             (header.name.as_ref().is_some_and(self.rejects_name), HeaderFault::BadName),
             (self.needs_description && length.is_none(), HeaderFault::NoDescription),
@@ -103,7 +121,7 @@ impl Listing {
 
     /// A checksum of the name by which the agent knows the item.
     fn name_of(&self, file: &Found<'_>, source: &Source) -> Digest {
-        let declared = source.header_up_to(self.reads).and_then(|header| header.name.as_ref());
+        let declared = self.header(source).and_then(|header| header.name.as_ref());
         let declared = declared.filter(|_| self.identity != Identity::Path);
         let implied = || match declared {
             Some(_) => implied_name(&source.path),
@@ -155,17 +173,21 @@ impl<'a> Loader<'a> {
         if !faults.is_empty() {
             return faults.into_iter().for_each(|fault| self.skip(file, Reason::Header { fault }));
         }
+        if listing.needs_body && source.is_blank(Part::Body) {
+            return self.skip(file, Reason::Blank);
+        }
         let offer = (listing.offer)(self, file, folder);
         if let Offer::Refused(reason) = offer {
             return self.skip(file, reason);
         }
         let name = listing.name_of(file, source);
-        if let Some(reason) =
-            self.switched_off(listing, &name).or_else(|| self.listed_before(listing, file, source, name))
+        if let Some(reason) = self
+            .switched_off(listing, file, &name)
+            .or_else(|| self.listed_before(listing, file, source, name))
         {
             return self.skip(file, reason);
         }
-        let header = source.header_up_to(listing.reads);
+        let header = listing.header(source);
         let manual =
             listing.honours_manual && header.is_some_and(|header| header.is_on("disable-model-invocation"));
         let manual = manual || matches!(offer, Offer::ManualOnly);
@@ -193,13 +215,16 @@ impl<'a> Loader<'a> {
         self.chain.skipped.iter().any(|file| matches!(file.reasons[..], [Reason::SameName { .. }]))
     }
 
-    fn switched_off(&mut self, listing: &Listing, name: &Digest) -> Option<Reason> {
-        let (places, key) = listing.switched_off_by?;
-        let mut settings = places.iter().filter_map(|place| self.settings(self.cwd, place));
-        let by = settings.find(|settings| {
-            settings.setting(key).unwrap_or_default().iter().any(|off| off == name.as_str())
-        })?;
-        Some(Reason::Excluded { by: by.path.clone() })
+    fn switched_off(&self, listing: &Listing, file: &Found<'_>, name: &Digest) -> Option<Reason> {
+        let applies = |entry: &&String| {
+            let entry = entry.trim_start_matches('!');
+            entry == name.as_str() || (entry.contains('*') && wildmatch(entry, implied_name(&file.path)))
+        };
+        listing.switched_off_by.iter().find_map(|key| {
+            let mut settings = self.switches.iter().rev();
+            let (by, entry) = settings.find_map(|by| Some((by, by.setting(key)?.iter().rfind(applies)?)))?;
+            (!entry.starts_with('!')).then(|| Reason::Excluded { by: by.path.clone() })
+        })
     }
 
     fn listed_before(

@@ -19,6 +19,8 @@ pub(crate) struct Loader<'a> {
     pub assume: Assumptions,
     pub cwd: &'a ProjectPath,
     pub file: Option<&'a ProjectPath>,
+    /// The settings that may switch skills and subagents off. The last one has the last word.
+    pub switches: Vec<&'a Source>,
     file_folder: Option<ProjectPath>,
     pub(super) subagent: Option<&'a ProjectPath>,
     pub(super) focus: Option<&'a Focus<'a>>,
@@ -51,6 +53,7 @@ impl<'a> Loader<'a> {
             assume: audit.config.assume.and(&query.assume),
             cwd: &query.cwd,
             file: query.file.as_ref(),
+            switches: Vec::new(),
             file_folder: query.file.as_ref().map(ProjectPath::parent),
             subagent: query.subagent.as_ref(),
             focus,

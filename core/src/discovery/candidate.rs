@@ -175,12 +175,13 @@ impl Candidate {
             ..text::measure(path, bytes, text)
         };
         let redact = |globs: &str| redactor.globs(globs);
-        let [header, line_header] =
-            [&source.header, &source.line_header].map(|header| Some(map_globs(header.clone()?, &redact)));
+        let [header, loose_header, line_header] = [&source.header, &source.loose_header, &source.line_header]
+            .map(|header| Some(map_globs(header.clone()?, &redact)));
         let settings = self.settings_with(files, reached, &redact);
-        let differs =
-            (&header, &line_header, &settings) != (&source.header, &source.line_header, &source.settings);
-        let redacted = differs.then(|| Source { header, line_header, settings, ..source.clone() });
+        let differs = (&header, &loose_header, &line_header, &settings)
+            != (&source.header, &source.loose_header, &source.line_header, &source.settings);
+        let redacted =
+            differs.then(|| Source { header, loose_header, line_header, settings, ..source.clone() });
         (source, redacted)
     }
 
@@ -198,7 +199,7 @@ impl Candidate {
                 _ if *count > LIMITS.imports_per_file => ImportTarget::OverLimit,
                 Some((_, target)) if mention.written.starts_with('/') => ImportTarget::Absolute(target),
                 Some((folder, target)) => ImportTarget::Relative(target.relative_to(folder)),
-                None if !imports::is_meant_as_file(&mention.written) => continue,
+                None if mention.is_incidental || !imports::is_meant_as_file(&mention.written) => continue,
                 None if files.locate(&path.parent(), &mention.written).is_none() => ImportTarget::Outside,
                 None => ImportTarget::Missing,
             };
@@ -221,19 +222,28 @@ impl Candidate {
         globs: &dyn Fn(&str) -> String,
     ) -> BTreeMap<String, Vec<String>> {
         let stored = self.settings.iter().map(|(base, key, values)| {
+            let is_folder = |path: &ProjectPath| {
+                matches!(key.role, Role::Folders(None)) && files.tree.listing(path).is_some()
+            };
             let path = |value: &Value, from: &str| {
                 let written = value.as_str()?;
                 Some(match files.locate(&base.child(from), written).filter(|_| !written.contains("://")) {
-                    Some(target) if reached.contains(&target) => target.relative_to(base),
+                    Some(target) if reached.contains(&target) || is_folder(&target) => {
+                        target.relative_to(base)
+                    }
                     Some(_) => MISSING.into(),
                     None => OUTSIDE.into(),
                 })
             };
             let values = values.iter().take(LIMITS.imports_per_file).flat_map(|value| {
                 Vec::from_iter(match key.role {
-                    Role::Names => return settings::names(value),
+                    Role::Names => return settings::names(value, globs),
+                    Role::Calls(tools) => value.as_str().and_then(|call| {
+                        let (tool, name) = call.strip_suffix(')')?.split_once('(')?;
+                        tools.contains(&tool).then(|| settings::checksum(name))
+                    }),
                     Role::Files(from) => path(value, from),
-                    Role::FilesAnywhere(_) => path(value, ""),
+                    Role::FilesAnywhere(_) | Role::Folders(_) => path(value, ""),
                     Role::Globs => value.as_str().map(globs),
                     Role::AbsoluteGlobs => {
                         settings::absolute_glob(value, files.absolute_root.as_deref(), globs)

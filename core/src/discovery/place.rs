@@ -66,11 +66,15 @@ pub(crate) enum Role {
     FilesAnywhere(Option<Syntax>),
     /// Paths of more files, from this subfolder of the folder that the settings belong to.
     Files(&'static str),
+    /// Paths of folders, each of which may be a place of this kind.
+    Folders(Option<&'static Place>),
     Globs,
     /// Globs that are tried on absolute paths.
     AbsoluteGlobs,
-    /// Names of skills, as a list or as the members that are `"off"`. Only checksums are kept.
+    /// Names of skills or subagents that are switched off. Only checksums and patterns are kept.
     Names,
+    /// The same, written as `Tool(name)` for one of these tools.
+    Calls(&'static [&'static str]),
     /// One of these words.
     Word(&'static [&'static str]),
     /// A number or a switch.

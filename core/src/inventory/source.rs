@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::header::{Fence, Oddity};
 use crate::{Digest, ProjectPath, is_default};
 
 /// A file that several agents read in several roles takes the first of them, in this order.
@@ -58,6 +59,9 @@ pub struct Source {
     pub twin: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub header: Option<Header>,
+    /// A header that most agents take for text, because of its `fence`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub loose_header: Option<Header>,
     /// The header as Cursor's line-by-line reader sees it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub line_header: Option<Header>,
@@ -112,6 +116,8 @@ pub enum Part {
 pub struct Header {
     #[serde(default, skip_serializing_if = "is_default")]
     pub syntax: HeaderSyntax,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fence: Fence,
     pub tokens: u32,
     /// Globs by their key, such as `paths` or `applyTo`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -127,6 +133,12 @@ pub struct Header {
     /// The description's length in characters, and in tokens.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<(u32, u32)>,
+    /// Known keys whose value has another type than they call for, such as a list for text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mistyped: Vec<String>,
+    /// The description is a list with a colon in it, such as `[TODO: text]`. Agents differ on that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub colon_in_list: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -168,6 +180,8 @@ pub struct Name {
     pub too_long: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub spaced: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub oddities: Vec<Oddity>,
 }
 
 /// The ways in which agents spell an import.
@@ -177,13 +191,13 @@ pub struct Name {
 pub enum Syntax {
     /// `@path` in Markdown prose, with `#anchors` and escaped spaces.
     AtProse,
-    /// `@name.ext` or `@a/b` outside fences and code spans, also in brackets.
+    /// `@name.ext` or `@a/b` outside fences and code spans, also in brackets and quotes.
     AtFile,
     /// `@path` up to white space, outside backticks.
     AtWord,
-    /// `@path` up to white space, outside all Markdown code.
+    /// `@path` up to white space, outside Markdown code that is not in a list.
     AtWordInProse,
-    /// The same, without trailing punctuation.
+    /// `@path` outside all Markdown code, without trailing punctuation.
     AtSentence,
     /// `@path` anywhere, code included.
     AtAnywhere,
@@ -274,6 +288,11 @@ impl Source {
         self.header.as_ref().filter(|header| header.syntax <= syntax)
     }
 
+    /// The header, if a reader that accepts these fences finds it.
+    pub fn header_in(&self, fences: &[Fence]) -> Option<&Header> {
+        self.header.as_ref().or(self.loose_header.as_ref()).filter(|header| fences.contains(&header.fence))
+    }
+
     /// The header as most agents read it.
     pub fn lenient_header(&self) -> Option<&Header> {
         self.header_up_to(HeaderSyntax::Tabs)
@@ -289,6 +308,10 @@ impl Header {
         self.switch(key) == Some("true")
     }
 
+    pub fn mistypes(&self, keys: &[&str]) -> bool {
+        self.mistyped.iter().any(|key| keys.contains(&key.as_str()))
+    }
+
     /// The globs under a key, each value whole.
     pub fn glob_list(&self, key: &str) -> Vec<String> {
         match self.globs.get(key) {
@@ -301,6 +324,12 @@ impl Header {
     /// The globs under a key, with each value split at its commas.
     pub fn comma_globs(&self, key: &str) -> Vec<String> {
         self.glob_list(key).iter().flat_map(|value| crate::glob::comma_separated(value)).collect()
+    }
+}
+
+impl Name {
+    pub fn has_any(&self, oddities: &[Oddity]) -> bool {
+        self.oddities.iter().any(|oddity| oddities.contains(oddity))
     }
 }
 

@@ -3,10 +3,11 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_saphyr::DuplicateKeyPolicy;
 
-use super::{line_header, tokens, utf16_length, without_bom};
+use super::{line_header, tokens, utf16_length, with_newlines, without_bom};
 use crate::inventory::{Globs, Header, HeaderSyntax, Name, implied_name};
 use crate::limits::LIMITS;
 use crate::{Digest, ProjectPath};
@@ -15,10 +16,12 @@ const GLOB_KEYS: &[&str] = &["paths", "applyTo", "globs", "glob", "fileMatchPatt
 const SWITCH_KEYS: &[&str] = &[
     "alwaysApply",
     "disable-model-invocation",
+    "disable",
     "disabled",
     "enabled",
     "excludeAgent",
     "inclusion",
+    "infer",
     "invokable",
     "mode",
     "regex",
@@ -43,9 +46,59 @@ const SWITCH_VALUES: &[&str] = &[
     "model_decision",
     "primary",
     "subagent",
+    "yes",
+];
+/// The keys whose type some agent checks.
+const TYPED_KEYS: &[&str] = &[
+    "name",
+    "description",
+    "argument-hint",
+    "metadata",
+    "alwaysApply",
+    "disable-model-invocation",
+    "disabled",
+    "enabled",
+    "user-invocable",
 ];
 const AWKWARD: [char; 13] = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'];
 const NAME_LENGTH: usize = 64;
+
+/// How the `---` lines of a header are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Fence {
+    #[default]
+    Plain,
+    /// With spaces after the dashes.
+    Padded,
+    Indented,
+    AfterBlankLine,
+    /// With CR alone as the line end.
+    CarriageReturns,
+}
+
+impl Fence {
+    /// Those that most agents accept.
+    pub const USUAL: &[Self] = &[Self::Plain, Self::Padded];
+}
+
+/// What some agent does not accept in a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Oddity {
+    Dot,
+    Colon,
+    /// Neither a letter, a digit, white space, nor one of `._:-`.
+    Symbol,
+    NotAscii,
+    LeadingHyphen,
+    /// It starts with neither a letter nor a digit.
+    OddStart,
+    /// It ends with neither.
+    OddEnd,
+}
 
 /// The text between the `---` lines that open a file, and the rest.
 pub(crate) fn split(text: &str) -> (Option<&str>, &str) {
@@ -62,6 +115,27 @@ pub(crate) fn split(text: &str) -> (Option<&str>, &str) {
         end += line.len();
     }
     (None, text)
+}
+
+/// The header that most agents find, or else one that only some do.
+pub(crate) fn find(text: &str, path: &ProjectPath) -> Option<Header> {
+    let text = without_bom(text);
+    let start = text.trim_start();
+    let after_dashes = start.strip_prefix("---")?;
+    let lead = &text[..text.len() - start.len()];
+    let read_as = |fence, text: &str| Some(Header { fence, ..read(split(text).0?, path) });
+    match lead.chars().next_back() {
+        Some('\n') => read_as(Fence::AfterBlankLine, start),
+        Some(_) => read_as(Fence::Indented, start).filter(|_| !lead.contains('\n')),
+        None if after_dashes.starts_with('\r') && !after_dashes.starts_with("\r\n") => {
+            read_as(Fence::CarriageReturns, &with_newlines(text))
+        }
+        None => {
+            let mut lines = text[..text.len() - split(text).1.len()].lines();
+            let is_plain = lines.next() == Some("---") && lines.next_back() == Some("---");
+            read_as(if is_plain { Fence::Plain } else { Fence::Padded }, text)
+        }
+    }
 }
 
 pub(crate) fn yaml(text: &str) -> Option<Value> {
@@ -131,24 +205,36 @@ fn by_line(front: &str) -> Vec<(String, Value)> {
     pairs
 }
 
-pub(crate) fn read(front: &str, path: &ProjectPath) -> Header {
+fn read(front: &str, path: &ProjectPath) -> Header {
     let (syntax, fields) = fields(front);
     let present =
         |keys: &'static [&str]| keys.iter().filter_map(|key| Some((key.to_string(), fields.get(*key)?)));
     let text_of = |key: &str| match fields.get(key)? {
         Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
-        Value::Number(number) => Some(number.to_string()),
+        value @ (Value::Number(_) | Value::Array(_)) => Some(value.to_string()),
         _ => None,
     };
     Header {
         syntax,
+        fence: Fence::Plain,
         tokens: tokens::estimate(&format!("---\n{front}---\n")),
         globs: present(GLOB_KEYS).filter_map(|(key, value)| Some((key, globs(value)?))).collect(),
         line_globs: if syntax == HeaderSyntax::Yaml { BTreeMap::new() } else { line_globs(front) },
         switches: present(SWITCH_KEYS).map(|(key, value)| (key, switch(value))).collect(),
         name: text_of("name").map(|name| describe_name(&name, path)),
         description: text_of("description").map(|text| (utf16_length(&text), tokens::estimate(&text))),
+        colon_in_list: fields.get("description").is_some_and(|value| value[0].is_object()),
+        mistyped: present(TYPED_KEYS).filter(|(key, value)| !fits(key, value)).map(|(key, _)| key).collect(),
     }
+}
+
+fn fits(key: &str, value: &Value) -> bool {
+    value.is_null()
+        || match key {
+            "name" | "description" | "argument-hint" => value.is_string(),
+            "metadata" => value.is_object(),
+            _ => value.is_boolean(),
+        }
 }
 
 /// What lenient readers do on a second try: quote each top-level value that does not parse.
@@ -186,10 +272,21 @@ fn switch(value: &Value) -> String {
     }
 }
 
-fn describe_name(name: &str, path: &ProjectPath) -> Name {
+pub(crate) fn describe_name(name: &str, path: &ProjectPath) -> Name {
     let word =
         |word: &str| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+    let is_symbol = |c: char| !c.is_alphanumeric() && !c.is_whitespace() && !"._:-".contains(c);
+    let oddities = [
+        (name.contains('.'), Oddity::Dot),
+        (name.contains(':'), Oddity::Colon),
+        (name.contains(is_symbol), Oddity::Symbol),
+        (!name.is_ascii(), Oddity::NotAscii),
+        (name.starts_with('-'), Oddity::LeadingHyphen),
+        (!name.starts_with(char::is_alphanumeric), Oddity::OddStart),
+        (!name.ends_with(char::is_alphanumeric), Oddity::OddEnd),
+    ];
     Name {
+        oddities: oddities.into_iter().filter_map(|(applies, oddity)| applies.then_some(oddity)).collect(),
         alias: (name != implied_name(path)).then(|| Digest::of(name).short()),
         irregular: !name.split('-').all(word),
         too_long: name.chars().count() > NAME_LENGTH,
@@ -202,7 +299,7 @@ mod tests {
     use super::*;
 
     fn header(text: &str) -> Header {
-        read(split(text).0.unwrap(), &"a/SKILL.md".parse().unwrap())
+        find(text, &"a/SKILL.md".parse().unwrap()).unwrap()
     }
 
     #[test]
@@ -210,6 +307,19 @@ mod tests {
         let clean = header("---\npaths: db/**\nname: a\n---\nx");
         assert_eq!(header("\u{feff}---\r\npaths: db/**\r\nname: a\r\n---\r\nx"), clean);
         assert_eq!(clean.comma_globs("paths"), ["db/**"]);
+    }
+
+    #[test]
+    fn the_fence_is_a_fact() {
+        for (text, fence) in [
+            ("---\nname: a\n---", Fence::Plain),
+            ("---\nname: a\n--- \nx", Fence::Padded),
+            (" ---\nname: a\n---\nx", Fence::Indented),
+            ("\r\n---\r\nname: a\r\n---\r\nx", Fence::AfterBlankLine),
+            ("---\rname: a\r---\rx", Fence::CarriageReturns),
+        ] {
+            assert_eq!((header(text).fence, header(text).name.is_some()), (fence, true));
+        }
     }
 
     #[test]

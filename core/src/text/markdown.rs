@@ -12,14 +12,29 @@ pub(crate) struct Regions {
     /// Code spans and fenced blocks.
     pub code: Vec<Range<usize>>,
     pub indented_code: Vec<Range<usize>>,
+    /// Code blocks in block quotes, which simple readers miss.
+    pub quoted_code: Vec<Range<usize>>,
+    /// The outermost lists.
+    pub lists: Vec<Range<usize>>,
 }
 
 pub(crate) fn regions(text: &str) -> Regions {
-    let (mut regions, mut in_code) = (Regions::default(), false);
+    let text = &*super::with_newlines(text);
+    let (mut regions, mut in_code, mut quote_end) = (Regions::default(), false, 0);
     for (event, range) in Parser::new(text).into_offset_iter() {
         match event {
+            Event::Start(Tag::BlockQuote(_)) => quote_end = range.end.max(quote_end),
+            Event::Start(Tag::List(_)) if range_at(&regions.lists, range.start).is_none() => {
+                regions.lists.push(range)
+            }
+            // What follows a comment on its last line belongs to the block, but is text.
+            Event::Start(Tag::HtmlBlock) if text[range.clone()].trim_start().starts_with("<!--") => {
+                let end = text[range.clone()].rfind("-->");
+                regions.prose.extend(end.map(|end| range.start + end + "-->".len()..range.end));
+            }
             Event::Start(Tag::CodeBlock(kind)) => {
                 in_code = true;
+                regions.quoted_code.extend((range.start < quote_end).then(|| range.clone()));
                 let indented = kind == CodeBlockKind::Indented;
                 if indented { &mut regions.indented_code } else { &mut regions.code }.push(range);
             }

@@ -34,6 +34,16 @@ pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
+/// With LF for each CR that stands alone. Offsets stay as they are.
+fn with_newlines(text: &str) -> Cow<'_, str> {
+    let is_lone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+    let mut changed = Cow::Borrowed(text);
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()).filter(|at| is_lone(*at)) {
+        changed.to_mut().replace_range(at..at + 1, "\n");
+    }
+    changed
+}
+
 pub(crate) fn utf16_length(text: &str) -> u32 {
     // Every byte that starts a character is one unit, and one that starts four bytes is two.
     text.bytes().map(|byte| u32::from(byte & 0xC0 != 0x80) + u32::from(byte >= 0xF0)).sum()
@@ -51,7 +61,11 @@ pub(crate) fn line_at(text: &str, offset: usize) -> u32 {
 
 /// The facts that do not depend on which agent reads the file.
 pub(crate) fn measure(path: &ProjectPath, bytes: &[u8], text: &str) -> Source {
-    let (front, body) = header::split(text);
+    let body = header::split(text).1;
+    let (header, loose_header) = match header::find(text, path) {
+        Some(header) if !header::Fence::USUAL.contains(&header.fence) => (None, Some(header)),
+        header => (header, None),
+    };
     let comments = markdown::block_comments(body);
     let parts = [(Part::Whole, without_bom(text)), (Part::Body, body)];
     let blank_as = parts.into_iter().find(|(_, text)| text.trim().is_empty()).map(|(part, _)| part);
@@ -70,7 +84,8 @@ pub(crate) fn measure(path: &ProjectPath, bytes: &[u8], text: &str) -> Source {
             () if text.starts_with('\u{feff}') => Encoding::Utf8WithBom,
             () => Encoding::Utf8,
         },
-        header: front.map(|front| header::read(front, path)),
+        header,
+        loose_header,
         comment_tokens: comments.into_iter().map(|range| tokens::estimate(&body[range])).sum(),
         blank_as: blank_as.or(only_comments.then_some(Part::Prose)),
         env_token: has_env_token(text),

@@ -45,11 +45,19 @@ pub(crate) fn token_count(value: &Value) -> Option<String> {
     value.as_str().map(|text| tokens::estimate(text).to_string())
 }
 
-/// Checksums of a name, or of an object's members that are `"off"`.
-pub(crate) fn names(value: &Value) -> Vec<String> {
-    let switched_off = value.as_object().into_iter().flatten().filter(|(_, state)| *state == "off");
-    let names = value.as_str().into_iter().chain(switched_off.map(|(name, _)| name.as_str()));
-    names.map(|name| crate::Digest::of(name).short().to_string()).collect()
+pub(crate) fn checksum(name: &str) -> String {
+    crate::Digest::of(name).short().to_string()
+}
+
+/// A name, or an object's members that are switched off and, behind `!`, those that are allowed.
+/// Each is a checksum, unless it is a pattern.
+pub(crate) fn names(value: &Value, redact: impl Fn(&str) -> String) -> Vec<String> {
+    let members = value.as_object().into_iter().flatten().filter_map(|(name, state)| {
+        let is_off = state == "off" || state == "deny" || state["disable"] == true;
+        let sign = if is_off { "" } else { (state == "allow" || state == "ask").then_some("!")? };
+        Some(sign.to_owned() + &if name.contains('*') { redact(name) } else { checksum(name) })
+    });
+    value.as_str().map(checksum).into_iter().chain(members).collect()
 }
 
 /// Stands for the folders above the root in a glob, and in the paths that it is tried on.

@@ -3,13 +3,16 @@
 use super::{Job, Search};
 use crate::discovery::candidate::Want;
 use crate::discovery::files::{Files, View};
-use crate::discovery::place::Role;
+use crate::discovery::place::{Place, Role};
 use crate::discovery::tree::{NodeKind, named};
 use crate::glob::{self, Dialect};
-use crate::inventory::Syntax;
+use crate::inventory::{Kind, Syntax};
 use crate::limits::LIMITS;
 use crate::order::Order;
 use crate::{ProjectPath, parallel};
+
+const MARKDOWN_FILES: Place =
+    Place::picked("", |inner| (inner.ends_with(".md") && !inner.contains('/')).then_some(Kind::Import));
 
 impl Search<'_> {
     /// Reads the imports and settings of changed candidates, and looks for what they name.
@@ -34,6 +37,12 @@ impl Search<'_> {
                     Role::FilesAnywhere(syntax) => {
                         written.for_each(|text| self.search_everywhere(files, &base, text, syntax))
                     }
+                    Role::Folders(Some(place)) => {
+                        for top in written.filter_map(|text| files.locate(&base, text)) {
+                            let want = Want { named_as: Some(top.clone()), ..Want::of(place, &base) };
+                            self.jobs.push(Job::gather(&top, want, Some(place)));
+                        }
+                    }
                     Role::Present(places) => {
                         self.jobs.extend(places.iter().map(|place| Job::Look { base: base.clone(), place }));
                     }
@@ -48,6 +57,11 @@ impl Search<'_> {
         let want = Want { named_as: Some(name.clone()), ..want };
         if !glob::has_wildcard(&name) {
             return self.jobs.push(Job::Open { name, want });
+        }
+        // The tree does not list an ignored folder.
+        let folder = name.parent();
+        if want.enters_folders && name.name() == "*.md" && files.tree.listing(&folder).is_none() {
+            self.jobs.push(Job::gather(&folder, want.clone(), Some(&MARKDOWN_FILES)));
         }
         // Of all import syntaxes, only one takes globs.
         if want.enters_folders || want.imports == Some(Syntax::AtSentence) && !written.starts_with('*') {
