@@ -323,6 +323,13 @@ mod tests {
     }
 
     #[test]
+    fn a_loose_header_takes_no_words_into_a_summary() {
+        let project = crate::testing::audit(&[(".qwen/rules/a.md", "---\rpaths: secret words\r---\rx")]);
+        assert!(project.inventory.sources[0].loose_header.is_some());
+        assert!(!crate::stored::Summary::of(&project).to_json().contains("secret"));
+    }
+
+    #[test]
     fn a_bare_glob_or_colon_is_repairable() {
         let read = header("---\npaths: **/*.{a,b}, c/**\ndescription: Use for: x\n---\n");
         assert_eq!(read.syntax, HeaderSyntax::Repairable);
