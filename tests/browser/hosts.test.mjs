@@ -122,6 +122,41 @@ test("the index is shown first, and a scan can be cancelled and resumed", async 
   await agreesWithCli(page, root);
 });
 
+/** Runs in the page: the worker gets no job while `window.isHeld`. */
+function holdJobs() {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (message, transfer) {
+    if (!(window.isHeld && message.type === "run")) postMessage.call(this, message, transfer);
+  };
+}
+
+test("cancelling a what-if switches it off again", async (t) => {
+  const page = await dropped(t, repository(), { prepare: (page) => page.addInitScript(holdJobs) });
+  await page.evaluate("window.isHeld = true");
+  await page.locator(".what-if summary").click();
+  await page.getByLabel("A Windows checkout").check();
+  await sees(page, "Working it out");
+  await press(page, "Cancel");
+  await page.getByText("What if: a Windows checkout").waitFor({ state: "detached" });
+  assert.equal(await page.getByLabel("A Windows checkout").isChecked(), false);
+});
+
+test("a worker that dies is reported", async (t) => {
+  const page = await dropped(t, repository(), { prepare: (page) => page.addInitScript(holdJobs) });
+  await page.evaluate("window.isHeld = true");
+  await press(page, "Copy link");
+  await page.workers()[0].evaluate("void Promise.reject(new RangeError('no memory'))");
+  await sees(page.getByRole("alert"), "no memory");
+  page.errors = [];
+});
+
+test("a new file in an agent's own folder is noticed", async (t) => {
+  const root = repository();
+  const page = await dropped(t, root);
+  write(root, { ".claude/skills/new/SKILL.md": "---\nname: new\ndescription: New.\n---\nHi\n" });
+  await sees(page, ".claude/skills/new/SKILL.md (added)");
+});
+
 test("a large project shows its root's chain before any other source is read", async (t) => {
   const many = Object.fromEntries(Array.from({ length: 5100 }, (_, number) => [`src/f${number}.ts`, ""]));
   const root = repository({ ...SHOP, ...many, "web/AGENTS.md": "hold" });

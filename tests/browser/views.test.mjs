@@ -1,7 +1,7 @@
 // Each view and switch, driven as a user would.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { folder, inforce, repository, SHOP, write } from "./project.mjs";
+import { inforce, repository, SHOP, write } from "./project.mjs";
 import {
   choose,
   dropped,
@@ -83,7 +83,7 @@ test("sorting by cost, and unticking to see the saving", async (t) => {
 
 test("a source's detail lists its own places of a shared finding first, and counts the rest", async (t) => {
   const rule = (name) => [`.claude/rules/${name}.md`, "@notes.md\n"];
-  const root = folder({ "notes.md": "Hi\n", ...Object.fromEntries([..."abcdef"].map(rule)) });
+  const root = repository({ "notes.md": "Hi\n", ...Object.fromEntries([..."abcdef"].map(rule)) });
   const page = await dropped(t, root);
   await page.locator(".source", { hasText: "f.md" }).click();
   const finding = detail(page).getByRole("article").filter({ hasText: "these 6 imports" });

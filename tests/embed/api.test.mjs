@@ -81,6 +81,18 @@ test("a manifest is a project", async () => {
   assert.deepEqual([path, real_path], ["CLAUDE.md", "AGENTS.md"]);
 });
 
+test("a query may name a subagent, and write paths as Windows does", async () => {
+  const files = {
+    ".claude/agents/rev.md": "---\nname: rev\ndescription: Reviews.\n---\nReview.\n",
+    "web/CLAUDE.md": "Hi\n",
+  };
+  const { entries } = await resolve({ files }, { agent: "claude", subagent: "rev", file: "web\\a.ts" });
+  assert.deepEqual(
+    entries.map(({ path }) => path),
+    [".claude/agents/rev.md", "web/CLAUDE.md"],
+  );
+});
+
 test("on a Windows checkout, a link is its own text", async () => {
   const { entries } = await resolve(folder(repository()), { agent: "claude" }, { windows: true });
   assert.equal(entries[0].real_path, "CLAUDE.md");
@@ -108,7 +120,9 @@ test("bad input is rejected with its cause", async () => {
     /Windows checkout needs the files/,
   );
   await assert.rejects(resolve({ ...summary, local: true }, { agent: "codex" }), /altered/);
-  await assert.rejects(summarize(folder(join(plainFolder({}), "gone"))), /cannot be listed/);
+  await assert.rejects(summarize(folder(join(plainFolder({}), "gone"))), /ENOENT.*gone/);
+  await assert.rejects(resolve(project, { agent: "codex", cdw: "web" }), /no key `cdw`/);
+  await assert.rejects(resolve({ files: { "a/b": "" } }, { agent: "codex", file: "a" }), /is a folder/);
   await assert.rejects(summarize({ hello: 1 }), /not an inforce summary/);
   await assert.rejects(summarize(null), TypeError);
   await assert.rejects(verify(summary, summary), /must be files/);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inforce, repository, write } from "../browser/project.mjs";
+import { folder, inforce, repository, write } from "../browser/project.mjs";
 import { hostPage, row, until } from "./host.mjs";
 
 async function addPanel(page, height = 800) {
@@ -120,6 +120,37 @@ test("a narrow panel opens at its top, shows a source from its heading, and neve
   const heading = await page.getByRole("button", { name: "Close the detail" }).boundingBox();
   const { y, height } = await frame.boundingBox();
   assert.ok(y <= heading.y && heading.y < y + height);
+});
+
+test("after a change, it is not ready until a scan succeeds, and says when one fails", async (t) => {
+  const page = await hostPage(t, repository());
+  await addPanel(page);
+  await page.evaluate(() => {
+    panel.addEventListener("inforce-error", ({ detail }) => heard.errors.push(detail));
+    files.list = () => Promise.reject(new Error("offline"));
+    panel.filesChanged([]);
+  });
+  await page.getByRole("alert").getByText("cannot be listed").waitFor();
+  assert.deepEqual(await page.evaluate("[heard.audits.at(-1).ready, heard.errors.length]"), [false, 1]);
+
+  await page.evaluate("files.list = list; 0");
+  await page.getByRole("button", { name: "Check again" }).click();
+  await until(() => page.evaluate("heard.audits.at(-1).ready"));
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("files replace a summary, and what is no project is refused", async (t) => {
+  const page = await hostPage(t, repository());
+  await addPanel(page);
+  await page.evaluate((link) => panel.openText(link), inforce("link", folder({ "AGENTS.md": "Other.\n" })));
+  await page
+    .getByText(/snapshot at/i)
+    .first()
+    .waitFor();
+  await assert.rejects(page.evaluate("panel.openFiles(null)"), /`list` and `read`/);
+  await page.evaluate("panel.openFiles(files)");
+  await until(() => page.evaluate("heard.audits.at(-1).ready"));
+  await row(page, "CLAUDE.md").waitFor();
 });
 
 test("the API runs in a browser too", async (t) => {

@@ -253,8 +253,9 @@ mod prelude {
     };
     pub(super) use crate::discovery::place::{Follow, Key, Place, Role};
     pub(super) use crate::glob::Dialect;
-    pub(super) use crate::inventory::{Found, Header, HeaderSyntax, Kind, Part, Source, Syntax, Unit};
-    pub(super) use crate::text::header::{Fence, Oddity};
+    pub(super) use crate::inventory::{
+        Fence, Found, Header, HeaderSyntax, Kind, Oddity, Part, Source, Syntax, Unit,
+    };
 
     pub(super) const MD: &[&str] = &[".md"];
 

@@ -4,9 +4,8 @@ use super::{Delivery, HeaderFault, Loader, Reason, Sends, When, Why};
 use crate::discovery::place::Place;
 use crate::glob::wildmatch;
 use crate::inventory::{
-    Encoding, Found, Header, HeaderSyntax, Kind, Name, Part, Source, Target, implied_name,
+    Encoding, Fence, Found, Header, HeaderSyntax, Kind, Name, Part, Source, Target, implied_name,
 };
-use crate::text::header::Fence;
 use crate::text::tokens;
 use crate::{Digest, ProjectPath};
 

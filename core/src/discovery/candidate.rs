@@ -165,7 +165,7 @@ impl Candidate {
         reached: &FxHashSet<ProjectPath>,
         redactor: &Redactor<'_>,
     ) -> (Source, Option<Source>) {
-        let mut source = Source {
+        let source = Source {
             kind: self.kind,
             local: self.local,
             padding: if self.kind == Kind::Memory { text::padding(text) } else { 0 },
@@ -174,18 +174,12 @@ impl Candidate {
             settings: self.settings_with(files, reached, &str::to_owned),
             ..text::measure(path, bytes, text)
         };
-        // A space after a comma gives nothing away, and agents differ on `*.{a, b}`.
-        let redact = |globs: &str| {
-            let tight = globs.replace(", ", ",");
-            if redactor.globs(&tight) == tight { globs.into() } else { redactor.globs(globs) }
-        };
-        source.loose_header = source.loose_header.map(|header| map_globs(header, &redact));
-        let [header, line_header] =
-            [&source.header, &source.line_header].map(|header| Some(map_globs(header.clone()?, &redact)));
+        let redact = |globs: &str| redactor.globs(globs);
+        let [header, loose_header, line_header] = [&source.header, &source.loose_header, &source.line_header]
+            .map(|header| Some(map_globs(header.clone()?, &redact)));
         let settings = self.settings_with(files, reached, &redact);
-        let differs =
-            (&header, &line_header, &settings) != (&source.header, &source.line_header, &source.settings);
-        let redacted = differs.then(|| Source { header, line_header, settings, ..source.clone() });
+        let redacted = Source { header, loose_header, line_header, settings, ..source.clone() };
+        let redacted = (redacted != source).then_some(redacted);
         (source, redacted)
     }
 

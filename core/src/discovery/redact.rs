@@ -36,9 +36,10 @@ impl Audit {
         }
         let mut audit = self.clone();
         let sources = &mut audit.inventory.sources;
-        for Source { path, header, line_header, settings, .. } in redacted.iter().cloned() {
-            let Ok(at) = sources.binary_search_by(|source| source.path.cmp(&path)) else { continue };
-            sources[at] = Source { header, line_header, settings, ..sources[at].clone() };
+        for source in redacted {
+            let Ok(at) = sources.binary_search_by(|live| live.path.cmp(&source.path)) else { continue };
+            // These two depend on all sources, and were worked out later.
+            sources[at] = Source { twin: sources[at].twin, rank: sources[at].rank, ..source.clone() };
         }
         audit.config.exclude.clone_from(exclude);
         Cow::Owned(audit)
@@ -47,7 +48,7 @@ impl Audit {
 
 /// How many globs in a stored source's headers were replaced.
 pub(crate) fn hidden_globs(source: &Source) -> usize {
-    let headers = source.header.iter().chain(&source.line_header);
+    let headers = source.header.iter().chain(&source.loose_header).chain(&source.line_header);
     let globs = headers.flat_map(|header| header.globs.keys().flat_map(|key| header.glob_list(key)));
     globs.map(|glob| glob.matches(REPLACEMENT).count()).sum()
 }
@@ -76,7 +77,8 @@ impl<'a> Redactor<'a> {
     pub fn globs(&self, text: &str) -> String {
         let parts = split_commas(text).map(|part| {
             let glob = part.trim().trim_start_matches('!');
-            let choices = expand_braces(glob);
+            // A space after a comma gives nothing away.
+            let choices = expand_braces(&glob.replace(", ", ","));
             let keeps = |choice: &String| choice.is_empty() || self.is_glob(choice);
             match choices.iter().filter(|choice| keeps(choice)).count() {
                 0 => REPLACEMENT.into(),

@@ -22,7 +22,7 @@ const FAULTS: &[(HeaderFault, &str, &str)] = &[
     (
         HeaderFault::Invalid,
         "yaml",
-        "Correct the header's YAML; quote values that hold `: ` or start with `[`.",
+        "Correct the header's YAML; quote text that holds `: ` or starts with `[`, and leave `true` and `false` bare.",
     ),
     (HeaderFault::ByteOrderMark, "bom", "Save the file as UTF-8 without a byte order mark."),
     (HeaderFault::NoName, "no_name", "Add `name` to the header."),

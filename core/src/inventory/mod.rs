@@ -1,5 +1,6 @@
 //! Everything that adapters may know of a project. It holds no text, so a summary can carry it.
 
+mod header;
 mod lookup;
 mod source;
 
@@ -7,12 +8,10 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use header::implied_name;
+pub use header::{Fence, Globs, Header, HeaderSyntax, Name, Oddity};
 pub use lookup::{Found, Target};
-pub(crate) use source::implied_name;
-pub use source::{
-    CutMark, Encoding, Globs, Header, HeaderSyntax, Import, ImportTarget, Kind, Name, Part, Source, Syntax,
-    Unit,
-};
+pub use source::{CutMark, Encoding, Import, ImportTarget, Kind, Part, Source, Syntax, Unit};
 
 use crate::order::Order;
 use crate::{ProjectPath, is_default};

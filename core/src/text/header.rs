@@ -3,12 +3,11 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_saphyr::DuplicateKeyPolicy;
 
 use super::{line_header, tokens, utf16_length, with_newlines, without_bom};
-use crate::inventory::{Globs, Header, HeaderSyntax, Name, implied_name};
+use crate::inventory::{Fence, Globs, Header, HeaderSyntax, Name, Oddity, implied_name};
 use crate::limits::LIMITS;
 use crate::{Digest, ProjectPath};
 
@@ -62,43 +61,6 @@ const TYPED_KEYS: &[&str] = &[
 ];
 const AWKWARD: [char; 13] = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'];
 const NAME_LENGTH: usize = 64;
-
-/// How the `---` lines of a header are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Fence {
-    #[default]
-    Plain,
-    /// With spaces after the dashes.
-    Padded,
-    Indented,
-    AfterBlankLine,
-    /// With CR alone as the line end.
-    CarriageReturns,
-}
-
-impl Fence {
-    /// Those that most agents accept.
-    pub const USUAL: &[Self] = &[Self::Plain, Self::Padded];
-}
-
-/// What some agent does not accept in a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Oddity {
-    Dot,
-    Colon,
-    /// Neither a letter, a digit, white space, nor one of `._:-`.
-    Symbol,
-    NotAscii,
-    LeadingHyphen,
-    /// It starts with neither a letter nor a digit.
-    OddStart,
-    /// It ends with neither.
-    OddEnd,
-}
 
 /// The text between the `---` lines that open a file, and the rest.
 pub(crate) fn split(text: &str) -> (Option<&str>, &str) {

@@ -10,7 +10,7 @@ pub mod tokens;
 
 use std::borrow::Cow;
 
-use crate::inventory::{CutMark, Encoding, Part, Source, Unit};
+use crate::inventory::{CutMark, Encoding, Fence, Part, Source, Unit};
 use crate::{Digest, ProjectPath};
 
 /// As agents read files: UTF-8, with a replacement for what is not, and any byte order mark kept.
@@ -63,7 +63,7 @@ pub(crate) fn line_at(text: &str, offset: usize) -> u32 {
 pub(crate) fn measure(path: &ProjectPath, bytes: &[u8], text: &str) -> Source {
     let body = header::split(text).1;
     let (header, loose_header) = match header::find(text, path) {
-        Some(header) if !header::Fence::USUAL.contains(&header.fence) => (None, Some(header)),
+        Some(header) if !Fence::USUAL.contains(&header.fence) => (None, Some(header)),
         header => (header, None),
     };
     let comments = markdown::block_comments(body);
