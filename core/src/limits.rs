@@ -19,8 +19,8 @@ pub struct Limits {
     /// What findings search for faults in the text: of one guide, and of all.
     pub searched_file_bytes: usize,
     pub searched_bytes: usize,
-    /// Past this, one folder's always-on rules are not held against the folders inside it.
-    pub rules_times_scopes: usize,
+    /// Past this, a folder's always-on rules or a guide's imports are not held against nested scopes.
+    pub files_times_scopes: usize,
     /// Files in all the chains that findings look at.
     pub surveyed_files: usize,
     pub link_hops: usize,
@@ -49,7 +49,7 @@ pub const LIMITS: Limits = Limits {
     text_bytes: 256 * MIB,
     searched_file_bytes: 1 << 20,
     searched_bytes: 16 << 20,
-    rules_times_scopes: 100_000,
+    files_times_scopes: 100_000,
     surveyed_files: 2_000_000,
     link_hops: 40,
     import_depth: 32,

@@ -223,12 +223,21 @@ fn a_nested_guide_behind_its_own_link_awaits_a_read() {
 }
 
 #[test]
-fn very_many_rules_over_very_many_scopes_keep_their_totals_and_diffs() {
-    let tree = |rules: usize| {
-        let rules =
-            (0..rules).map(|number| (format!(".claude/rules/r{number}.md"), format!("Rule {number}.")));
-        let guides = (0..399).map(|number| (format!("p{number}/CLAUDE.md"), format!("Guide {number}.")));
-        let files: Vec<_> = rules.chain(guides).collect();
+fn very_many_files_over_very_many_scopes_keep_their_totals_and_diffs() {
+    for folder in [".claude/rules", "imported"] {
+        keeps_totals_and_diffs(folder);
+    }
+}
+
+fn keeps_totals_and_diffs(folder: &str) {
+    let tree = |count: usize| {
+        let mut files: Vec<_> =
+            (0..count).map(|number| (format!("{folder}/r{number}.md"), format!("Rule {number}."))).collect();
+        let imports =
+            files.iter().filter(|_| folder == "imported").map(|(name, _)| format!("@{name}\n")).collect();
+        files.push(("CLAUDE.md".into(), imports));
+        files.extend((0..399).map(|number| (format!("p{number}/CLAUDE.md"), format!("Guide {number}."))));
+        files.push(("inforce.toml".into(), "external_includes = true".into()));
         audit(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>())
     };
     let (below, above, claude) = (tree(250), tree(251), inforce_core::agents::get("claude").unwrap());
@@ -243,5 +252,5 @@ fn very_many_rules_over_very_many_scopes_keep_their_totals_and_diffs() {
     let changed = inforce_core::views::diff::diff(&below, &above, &[claude]).chains;
     let paths: Vec<_> =
         changed.iter().flat_map(|chain| &chain.changes).map(|change| change.path.as_str()).collect();
-    assert_eq!(paths, [".claude/rules/r250.md"]);
+    assert_eq!(paths[usize::from(folder == "imported")..], [format!("{folder}/r250.md")]);
 }

@@ -157,7 +157,11 @@ impl<'a> Loader<'a> {
     }
 
     pub fn send_gated(&mut self, delivery: &Delivery, file: &Found<'a>, why: Why, gate: GateFn<'_, 'a>) {
-        self.deliver(delivery, file, why, gate, &mut Vec::new(), 0);
+        let imports =
+            file.source().filter(|_| delivery.imports.is_some()).map_or(0, |source| source.imports.len());
+        if !self.thins(&file.path, imports) {
+            self.deliver(delivery, file, why, gate, &mut Vec::new(), 0);
+        }
     }
 
     /// `seen` holds the files that may not be imported again under this top file.

@@ -52,7 +52,7 @@ pub struct Chain {
     pub meters: Vec<Meter>,
     pub notices: Vec<Notice>,
     pub unknowns: Vec<Unknown>,
-    /// In a survey: it also lacks always-on rules of a folder above.
+    /// In a survey: it also lacks always-on rules or a guide of a folder above.
     #[serde(skip)]
     pub is_thinned: bool,
 }

@@ -2,8 +2,8 @@
 //!
 //! A full chain for each scope would cost scopes times sources. So a survey's chain has its own
 //! scope in focus: from the folders above, it leaves out listings and the rules that send nothing
-//! at launch. Those appear in the chain of the scope that they belong to. Where rules and scopes are
-//! both very many, it leaves out the always-on ones too, and says that it is thinned.
+//! at launch. Those appear in the chain of the scope that they belong to. Where scopes are very many,
+//! it also leaves out a crowd of always-on rules or imports, and says that it is thinned.
 
 use std::cell::RefCell;
 
@@ -70,9 +70,9 @@ impl Audit {
         self.load(adapter, query, None).chain
     }
 
-    /// Whether so many rules are too many to repeat for every scope.
-    pub(super) fn is_crowd(&self, rules: usize) -> bool {
-        rules.saturating_mul(self.inventory.scopes.len()) > LIMITS.rules_times_scopes
+    /// Whether so many files are too many to repeat for every scope.
+    pub(super) fn is_crowd(&self, files: usize) -> bool {
+        files.saturating_mul(self.inventory.scopes.len()) > LIMITS.files_times_scopes
     }
 
     /// Every scope in turn, each before the scopes inside it.
@@ -131,6 +131,14 @@ impl<'a> Loader<'a> {
         self.focus.is_none_or(|focus| focus.scope == folder)
     }
 
+    /// Whether a survey leaves out what is at `path`, for bringing so many files from outside its scope.
+    pub(super) fn thins(&mut self, path: &ProjectPath, files: usize) -> bool {
+        let thins =
+            self.focus.is_some_and(|focus| self.audit.is_crowd(files) && !path.is_within(focus.scope));
+        self.chain.is_thinned |= thins;
+        thins
+    }
+
     /// The files of a rule folder, sorted by path.
     pub fn rule_files(
         &mut self,
@@ -154,8 +162,7 @@ impl<'a> Loader<'a> {
             self.chain.skipped.truncate(skipped);
             names
         });
-        if self.audit.is_crowd(names.len()) {
-            self.chain.is_thinned = true;
+        if self.thins(folder, names.len()) {
             return Vec::new();
         }
         names.iter().filter_map(|name| self.inventory.open(name)).collect()

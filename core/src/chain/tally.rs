@@ -128,9 +128,8 @@ impl<'a> Tally<'a> {
             .map(|entry| &entry.path)
             .chain(waiting.map(|file| &file.path))
             .any(|path| path.is_within(scope));
-        let met =
-            chain.entries.iter().map(|entry| &entry.path).chain(chain.skipped.iter().map(|file| &file.path));
-        let is_crowded = self.audit.is_crowd(met.filter(|path| path.is_within(scope)).count());
+        // The scopes inside this one may be thinned of these.
+        let is_crowded = self.audit.is_crowd(chain.entries.len() + chain.skipped.len());
         self.notes.adds_optional.insert(scope.clone(), adds || is_crowded);
         chain
     }

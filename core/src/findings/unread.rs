@@ -39,7 +39,7 @@ fn explain(finding: &Finding) -> (String, String) {
             "Make it readable or smaller. If no agent needs it, add it to `exclude` in `inforce.toml`.",
         ),
         (_, "crowded") => (
-            "There are too many always-on rules to check them together with each nested folder, such as this one.".into(),
+            "There are too many always-on rules or imports to check them together with each nested folder, such as this one.".into(),
             "Scope rules to the files that they are about.",
         ),
         (_, "unsurveyed") => (

@@ -19,7 +19,7 @@ const LONGEST_OUTLINE: usize = 1 << 20;
 pub struct Reach {
     pub scope: ProjectPath,
     /// Its place, from 1, among the bodies sent at launch there. Members of an unordered group share one.
-    /// Absent past the limit on rules times scopes.
+    /// Absent past the limit on files times scopes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub priority: Option<u32>,
     /// Absent if it is skipped.

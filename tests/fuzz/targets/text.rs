@@ -5,12 +5,14 @@ use inforce_core::discovery::Options;
 use inforce_core::testing::{audit_with, chain};
 use inforce_core::views::preview::preview;
 
-const NAMES: [&str; 12] = [
+const NAMES: [&str; 14] = [
     "AGENTS.md",
     "CLAUDE.md",
     "GEMINI.md",
     ".claude/rules/r.md",
     ".cursor/rules/r.mdc",
+    ".qwen/rules/r.md",
+    "opencode.json",
     ".kiro/steering/r.md",
     ".github/instructions/r.instructions.md",
     ".agents/skills/s/SKILL.md",
@@ -30,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     ];
     let audit = audit_with(&files, &Options::default());
     audit.findings.iter().for_each(|finding| drop(finding.explain()));
-    for agent in ["claude", "codex", "gemini"] {
+    for agent in ["claude", "codex", "gemini", "qwen", "copilot"] {
         preview(&audit, &chain(&audit, agent, ".", "src/a.ts"));
     }
 });
