@@ -38,6 +38,9 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
                 hit(Severity::warning_if(is_for_a_folder && has_line_header), "switch", "alwaysApply")
             }
             [(key, _), ..] => hit(Warning, "unscoped", key),
+            [] if source.loose_header.as_ref().is_some_and(|header| !narrow_globs(header).is_empty()) => {
+                hit(Warning, "fence", "")
+            }
             [] if header.is_some_and(|header| header.syntax == HeaderSyntax::Broken) => {
                 hit(Warning, "yaml", "")
             }
@@ -99,6 +102,12 @@ fn explain(finding: &Finding) -> (String, String) {
             format!("{cost}: `alwaysApply: true` wins over the globs."),
             "Set `alwaysApply: false`, or drop the globs.",
         ),
+        "fence" => (
+            format!(
+                "{cost}: a blank line or spaces before `---`, or CR alone as the line end, make the header plain text."
+            ),
+            "Start the file with `---`, and save it with LF or CRLF line ends.",
+        ),
         "yaml" => (
             format!("{cost}: the header is not valid YAML, so nothing in it counts."),
             "Correct the header's YAML.",
@@ -144,5 +153,15 @@ mod tests {
     fn a_header_for_two_agents_and_a_plain_rule_are_fine() {
         quiet("always-on", &[(RULE, "---\nglobs: db/**\nalwaysApply: false\npaths: db/**\n---\nHi")]);
         quiet("always-on", &[(RULE, "Hi"), (".claude/rules/all.md", "---\nglobs: '**/*'\n---\nHi")]);
+    }
+
+    #[test]
+    fn a_header_that_the_agent_takes_for_text() {
+        for rule in ["\n---\npaths: [src/**]\n---\nHi", "---\rpaths: [src/**]\r---\rHi"] {
+            assert_eq!(
+                found("always-on", &[(".claude/rules/r.md", rule)]),
+                ["warning fence .claude/rules/r.md:1"]
+            );
+        }
     }
 }

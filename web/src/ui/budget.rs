@@ -103,7 +103,7 @@ fn table(scene: &Scene, budget: &budget::Budget, edit: &Edit) -> Html {
     let heads = ["Rules, always", "Listings, always", "Skills, on use", "Least to most", "Of the window"];
     html! {
         <>
-            <table class="table">
+            <table class="table stages">
                 <thead>
                     <tr>
                         <th scope="col">{"Stage"}</th><th scope="col">{"Uses"}</th>
