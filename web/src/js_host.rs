@@ -154,7 +154,7 @@ fn entry(listed: &Listed) -> Option<DirEntry> {
         "link" => EntryKind::Link,
         _ => EntryKind::Special,
     };
-    Some(DirEntry { name: listed.listed_name().ok()??, kind })
+    Some(DirEntry { name: listed.listed_name().ok()??.into(), kind })
 }
 
 fn slice(bytes: &Uint8Array, offset: u64, length: u64) -> Vec<u8> {

@@ -1,5 +1,6 @@
 //! Every path that discovery has seen, and git's view of it.
 
+use compact_str::CompactString;
 use gix_glob::pattern::Case;
 use gix_glob::wildmatch::Mode;
 use rustc_hash::FxHashMap;
@@ -27,7 +28,8 @@ pub enum Status {
 
 #[derive(Clone, Debug)]
 pub struct Node {
-    pub name: String,
+    /// Most fit without an allocation, and there may be millions.
+    pub name: CompactString,
     pub kind: NodeKind,
     pub status: Status,
 }

@@ -49,7 +49,7 @@ impl<'a, H: Host> GitDir<'a, H> {
 
     async fn names(&self, folder: &str) -> Option<Vec<String>> {
         let entries = ask(self.host, Request::List(inside_git(folder)?)).await.entries()?;
-        Some(entries.into_iter().map(|entry| entry.name).collect())
+        Some(entries.into_iter().map(|entry| entry.name.into()).collect())
     }
 }
 

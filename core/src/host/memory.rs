@@ -67,7 +67,7 @@ impl Listings {
     }
 
     pub(super) fn answer(&self, folder: &ProjectPath) -> Answer {
-        let entry = |(name, kind): (&String, &EntryKind)| DirEntry { name: name.clone(), kind: *kind };
+        let entry = |(name, kind): (&String, &EntryKind)| DirEntry { name: name.into(), kind: *kind };
         match self.0.get(folder) {
             Some(names) => Answer::Entries(names.iter().map(entry).collect()),
             None if folder.is_root() => Answer::Entries(Vec::new()),

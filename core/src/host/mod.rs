@@ -8,6 +8,8 @@ pub use archive::{ZipError, ZipHost};
 pub use memory::{MemoryFile, MemoryHost, TreeManifest};
 pub use revision::{RevisionError, RevisionHost};
 
+use compact_str::CompactString;
+
 use crate::ProjectPath;
 
 /// Paths below `.git` name the git directory, wherever that really is. No other requested path
@@ -35,7 +37,7 @@ pub enum Answer {
 
 #[derive(Clone, Debug)]
 pub struct DirEntry {
-    pub name: String,
+    pub name: CompactString,
     pub kind: EntryKind,
 }
 

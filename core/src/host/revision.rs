@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use compact_str::CompactString;
 use gix_hash::ObjectId;
 use gix_object::tree::EntryKind as GitKind;
 use gix_object::{CommitRefIter, TreeRefIter};
@@ -83,7 +84,7 @@ impl<'a, H: Host> RevisionHost<'a, H> {
                 GitKind::Blob | GitKind::BlobExecutable => EntryKind::File,
                 GitKind::Commit => continue,
             };
-            let name = String::from_utf8_lossy(entry.filename).into_owned();
+            let name = CompactString::from(String::from_utf8_lossy(entry.filename));
             if notes_files || kind == EntryKind::Folder {
                 self.objects.borrow_mut().insert(folder.child(&name), entry.oid.into());
             }

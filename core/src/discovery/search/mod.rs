@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
                 if !outlines[letter][length] {
                     continue;
                 }
-                folded.clone_from(&node.name);
+                folded.replace_range(.., &node.name);
                 folded.make_ascii_lowercase();
                 if let Some(places) = by_first_name.get(&folded) {
                     hits.push((base, &node.name, places));
