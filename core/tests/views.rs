@@ -1,5 +1,6 @@
 //! Diffs, rechecks, budgets, libraries, previews and what-ifs, on small trees.
 
+use inforce_core::chain::Query;
 use inforce_core::chain::When;
 use inforce_core::config::Budgets;
 use inforce_core::discovery::Options;
@@ -253,4 +254,17 @@ fn keeps_totals_and_diffs(folder: &str) {
     let paths: Vec<_> =
         changed.iter().flat_map(|chain| &chain.changes).map(|change| change.path.as_str()).collect();
     assert_eq!(paths[usize::from(folder == "imported")..], [format!("{folder}/r250.md")]);
+}
+
+#[test]
+fn notes_from_other_questions_do_not_change_a_chain() {
+    let project =
+        audit(&[("a/AGENTS.md", "Hi"), ("a/CLAUDE.md", "Bye"), ("b/CLAUDE.md", ""), ("b/c/AGENTS.md", "Hi")]);
+    let mut notes = Default::default();
+    for (agent, cwd, file) in
+        [("claude", ".", "x"), ("claude", ".", "a/x"), ("opencode", ".", "x"), ("opencode", "b", "x")]
+    {
+        let query = Query { file: Some(path(file)), ..Query::new(agent, &path(cwd)) };
+        assert_eq!(project.chain_with(&query, &mut notes).unwrap(), chain(&project, agent, cwd, file));
+    }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::survey::Probes;
+use super::probe::{ProbeNotes, Probes};
 use super::{Chain, Loader, Reason, Sends, Skipped, Unknown, When, Why};
 use crate::ProjectPath;
 use crate::agents::Adapter;
@@ -62,6 +62,7 @@ impl Loader<'_> {
         &mut self,
         adapter: &'static Adapter,
         wanted: &dyn Fn(&Found<'_>) -> bool,
+        notes: &mut ProbeNotes,
     ) {
         let Chain { entries, skipped, .. } = &self.chain;
         let names: FxHashSet<_> =
@@ -69,7 +70,7 @@ impl Loader<'_> {
         let reals =
             entries.iter().map(|entry| &entry.real_path).chain(skipped.iter().map(|file| &file.real_path));
         let reals: FxHashSet<_> = reals.flatten().collect();
-        let mut probes = Probes::new(self.audit, adapter, self.cwd, &self.assume);
+        let mut probes = Probes::new(self.audit, adapter, self.cwd, &self.assume, notes);
         let rest =
             self.inventory.names().filter(|file| wanted(file) && !names.contains(&file.path)).filter_map(
                 |file| {

@@ -9,16 +9,15 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Activation, Chain, Loader, Query, Reason, Unknown};
+use super::{Activation, Chain, Loader, ProbeNotes, Query, Unknown};
 use crate::agents::{self, Adapter, UnknownAgent};
-use crate::config::Assumptions;
 use crate::discovery::place::Place;
 use crate::inventory::{Found, Source, Target};
 use crate::limits::LIMITS;
 use crate::{Audit, ProjectPath};
 
 /// Stands for any file in a folder. No glob with an extension or a name matches it.
-const ANY_FILE: &str = "\u{fffd}";
+pub(super) const ANY_FILE: &str = "\u{fffd}";
 
 /// The names of the rules that matter outside their own scope, by rule folder.
 pub(super) type StandingRules = RefCell<FxHashMap<ProjectPath, Vec<ProjectPath>>>;
@@ -41,15 +40,20 @@ pub struct Stop {
 impl Audit {
     /// What is in force, with every other candidate accounted for.
     pub fn chain(&self, query: &Query) -> Result<Chain, UnknownAgent> {
-        Ok(self.accounted(agents::get(&query.agent)?, query, &|_| true))
+        self.chain_with(query, &mut ProbeNotes::default())
+    }
+
+    /// The same. With the notes of an earlier call on this audit, it is quick if only the file differs.
+    pub fn chain_with(&self, query: &Query, notes: &mut ProbeNotes) -> Result<Chain, UnknownAgent> {
+        Ok(self.accounted(agents::get(&query.agent)?, query, &|_| true, notes))
     }
 
     /// The same, accounting only for the names of one file.
     pub fn chain_about(&self, adapter: &'static Adapter, query: &Query, path: &ProjectPath) -> Chain {
         let real = self.inventory.real(path).ok();
-        self.accounted(adapter, query, &|file| {
-            file.path == *path || (real.is_some() && file.real_path() == real.as_ref())
-        })
+        let is_it =
+            |file: &Found<'_>| file.path == *path || (real.is_some() && file.real_path() == real.as_ref());
+        self.accounted(adapter, query, &is_it, &mut ProbeNotes::default())
     }
 
     fn accounted(
@@ -57,10 +61,11 @@ impl Audit {
         adapter: &'static Adapter,
         query: &Query,
         wanted: &dyn Fn(&Found<'_>) -> bool,
+        notes: &mut ProbeNotes,
     ) -> Chain {
         let mut loader = self.load(adapter, query, None);
         if self.adapters.contains_key(adapter.id) {
-            loader.account_for_the_rest(adapter, wanted);
+            loader.account_for_the_rest(adapter, wanted, notes);
         }
         loader.chain
     }
@@ -166,41 +171,5 @@ impl<'a> Loader<'a> {
             return Vec::new();
         }
         names.iter().filter_map(|name| self.inventory.open(name)).collect()
-    }
-}
-
-/// Asks what a read in some other folder would load. Neighbouring files share one answer.
-pub(super) struct Probes<'a> {
-    audit: &'a Audit,
-    adapter: &'static Adapter,
-    query: Query,
-    standing_rules: StandingRules,
-    last: Option<(ProjectPath, FxHashMap<ProjectPath, Vec<Reason>>)>,
-}
-
-impl<'a> Probes<'a> {
-    pub fn new(audit: &'a Audit, adapter: &'static Adapter, cwd: &ProjectPath, assume: &Assumptions) -> Self {
-        let query = Query { cwd: cwd.clone(), assume: assume.clone(), ..Query::default() };
-        Self { audit, adapter, query, standing_rules: StandingRules::default(), last: None }
-    }
-
-    pub fn reasons_after_read(&mut self, path: &ProjectPath, folder: &ProjectPath) -> Vec<Reason> {
-        let (_, reasons) = match self.last.take().filter(|(last, _)| last == folder) {
-            Some(last) => self.last.insert(last),
-            None => {
-                self.query.file = Some(folder.child(ANY_FILE));
-                let chain = self.audit.focused(self.adapter, &self.query, folder, &self.standing_rules);
-                let loads = chain
-                    .entries
-                    .into_iter()
-                    .map(|entry| (entry.path, vec![Reason::AwaitsRead { folder: folder.clone() }]));
-                // A file that would arrive under its neighbour's name has not arrived yet.
-                let arrives = |reason: &Reason| matches!(reason, Reason::SameFile { as_path } | Reason::SameText { as_path } if as_path.is_within(folder));
-                let skips = chain.skipped.into_iter().filter(|skipped| !skipped.reasons.iter().any(arrives));
-                let skips = skips.map(|skipped| (skipped.path, skipped.reasons));
-                self.last.insert((folder.clone(), loads.chain(skips).collect()))
-            }
-        };
-        reasons.get(path).cloned().unwrap_or_else(|| vec![Reason::AwaitsRead { folder: folder.clone() }])
     }
 }

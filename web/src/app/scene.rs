@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use inforce_core::agents::{self, Adapter};
 use inforce_core::audit::HostNote;
-use inforce_core::chain::{Chain, Query};
+use inforce_core::chain::{Chain, ProbeNotes, Query};
 use inforce_core::findings::Finding;
 use inforce_core::order::Order;
 use inforce_core::views::overview::Cell;
@@ -73,6 +73,7 @@ pub struct Session {
     pub other: Option<Shared<Audit>>,
     /// What agents load at launch in the latest start folder. Changing agent or file keeps it.
     launches: Rc<RefCell<Vec<(Query, Cell)>>>,
+    probes: Rc<RefCell<ProbeNotes>>,
 }
 
 impl Session {
@@ -80,7 +81,16 @@ impl Session {
         let has_library = !inforce_core::views::library::library(&audit).is_empty();
         let audit = Shared::from(audit);
         let plain = plain.map_or_else(|| audit.clone(), Shared::from);
-        Self { audit, plain, agents, has_library, recheck: None, other: None, launches: Rc::default() }
+        Self {
+            audit,
+            plain,
+            agents,
+            has_library,
+            recheck: None,
+            other: None,
+            launches: Rc::default(),
+            probes: Rc::default(),
+        }
     }
 
     fn launch(&self, adapter: &'static Adapter, at: &Query) -> Cell {
@@ -133,7 +143,8 @@ impl Scene {
         let adapter =
             agents::get(&query.agent).ok().or(session.agents.first().copied()).unwrap_or(agents::ALL[0]);
         let query = Query { agent: adapter.id.into(), ..query.clone() };
-        let chain = audit.chain(&query).expect("the agent is in the registry");
+        let chain =
+            audit.chain_with(&query, &mut session.probes.borrow_mut()).expect("the agent is in the registry");
         let verdict = verdict::verdict(audit, &chain, session.recheck.as_deref());
         let listed =
             session.agents.iter().copied().chain((!session.agents.contains(&adapter)).then_some(adapter));
