@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::files::Files;
 use super::place::{Key, Place, Role};
-use super::redact::{Redactor, map_globs};
+use super::redact::Redactor;
 use crate::ProjectPath;
 use crate::inventory::{Import, ImportTarget, Kind, Source, Syntax};
 use crate::limits::LIMITS;
@@ -174,10 +174,9 @@ impl Candidate {
             settings: self.settings_with(files, reached, &str::to_owned),
             ..text::measure(path, bytes, text)
         };
-        let redact = |globs: &str| redactor.globs(globs);
         let [header, loose_header, line_header] = [&source.header, &source.loose_header, &source.line_header]
-            .map(|header| Some(map_globs(header.clone()?, &redact)));
-        let settings = self.settings_with(files, reached, &redact);
+            .map(|header| Some(redactor.header(header.clone()?)));
+        let settings = self.settings_with(files, reached, &|globs| redactor.globs(globs));
         let redacted = Source { header, loose_header, line_header, settings, ..source.clone() };
         let redacted = (redacted != source).then_some(redacted);
         (source, redacted)

@@ -49,17 +49,7 @@ impl Audit {
 /// How many globs in a stored source's headers were replaced.
 pub(crate) fn hidden_globs(source: &Source) -> usize {
     let headers = source.header.iter().chain(&source.loose_header).chain(&source.line_header);
-    let globs = headers.flat_map(|header| header.globs.keys().flat_map(|key| header.glob_list(key)));
-    globs.map(|glob| glob.matches(REPLACEMENT).count()).sum()
-}
-
-pub(super) fn map_globs(mut header: Header, change: &dyn Fn(&str) -> String) -> Header {
-    let values = header.globs.values_mut().flat_map(|globs| match globs {
-        Globs::Text(text) => std::slice::from_mut(text),
-        Globs::List(list) => list,
-    });
-    values.chain(header.line_globs.values_mut()).for_each(|value| *value = change(value));
-    header
+    headers.flat_map(Header::all_globs).map(|(_, glob)| glob.matches(REPLACEMENT).count()).sum()
 }
 
 pub(super) struct Redactor<'a> {
@@ -71,6 +61,15 @@ pub(super) struct Redactor<'a> {
 impl<'a> Redactor<'a> {
     pub fn new(tree: &'a Tree) -> Self {
         Self { tree, names: OnceLock::new() }
+    }
+
+    pub fn header(&self, mut header: Header) -> Header {
+        let values = header.globs.values_mut().flat_map(|globs| match globs {
+            Globs::Text(text) => std::slice::from_mut(text),
+            Globs::List(list) => list,
+        });
+        values.chain(header.line_globs.values_mut()).for_each(|value| *value = self.globs(value));
+        header
     }
 
     /// One glob, or several with commas between them.

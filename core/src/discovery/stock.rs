@@ -11,7 +11,9 @@ use super::redact::Redactor;
 use super::search::Catch;
 use crate::audit::Texts;
 use crate::glob::{Dialect, expand_braces};
-use crate::inventory::{Gap, HeaderSyntax, ImportTarget, Inventory, Kind, LinkTarget, Omission, Source};
+use crate::inventory::{
+    Gap, Header, HeaderSyntax, ImportTarget, Inventory, Kind, LinkTarget, Omission, Source,
+};
 use crate::order::Order;
 use crate::text::{collate, header};
 use crate::{ProjectPath, parallel};
@@ -92,14 +94,13 @@ pub(super) fn take_stock(
 /// Why a file that was read is not wholly understood.
 fn limit_passed(source: &Source, text: &str) -> Option<Gap> {
     let header = source.header.as_ref().filter(|_| source.kind <= Kind::Rule);
-    let mut globs =
-        header.iter().flat_map(|header| header.globs.keys().flat_map(|key| header.comma_globs(key)));
+    let mut globs = header.into_iter().flat_map(Header::all_globs);
     let is_unparsed = header.is_some_and(|header| header.syntax != HeaderSyntax::Yaml);
     match () {
         () if is_unparsed && header::split(text).0.is_some_and(header::is_past_limit) => {
             Some(Gap::HeaderPastLimit)
         }
-        () if globs.any(|glob| expand_braces(&glob).is_empty()) => Some(Gap::TooManyPatterns),
+        () if globs.any(|(_, glob)| expand_braces(&glob).is_empty()) => Some(Gap::TooManyPatterns),
         () => source
             .imports
             .iter()

@@ -44,7 +44,7 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
             [] if header.is_some_and(|header| header.syntax == HeaderSyntax::Broken) => {
                 hit(Warning, "yaml", "")
             }
-            [] if says("false") && header.is_some_and(|header| !has_globs(header)) => {
+            [] if says("false") && header.is_some_and(|header| header.all_globs().next().is_none()) => {
                 hit(Warning, "unscoped", "alwaysApply")
             }
             // A table may only say when to obey a rule, and not when to load it.
@@ -58,17 +58,9 @@ fn find(context: &Context<'_>) -> Vec<Hit> {
     hits
 }
 
-fn has_globs(header: &Header) -> bool {
-    header.globs.keys().any(|key| !header.comma_globs(key).is_empty())
-}
-
 /// Each glob with its key. Empty if one of them matches every file.
 pub(super) fn narrow_globs(header: &Header) -> Vec<(&str, String)> {
-    let all = header
-        .globs
-        .keys()
-        .flat_map(|key| header.comma_globs(key).into_iter().map(|glob| (key.as_str(), glob)));
-    let globs: Vec<_> = all.collect();
+    let globs: Vec<_> = header.all_globs().collect();
     let is_everything = |glob: &str| glob.chars().all(|c| "*/.[]\"' ".contains(c));
     if globs.iter().any(|(_, glob)| is_everything(glob)) { Vec::new() } else { globs }
 }

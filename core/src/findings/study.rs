@@ -265,3 +265,17 @@ impl Guide<'_> {
         a.readers.iter().copied().filter(|agent| nested && meet && b.readers.contains(agent)).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Survey;
+    use crate::testing::{audit, path};
+
+    #[test]
+    fn a_survey_without_room_names_the_scope_that_it_did_not_reach() {
+        let project = audit(&[("AGENTS.md", "Hi"), ("a/AGENTS.md", "A"), ("b/AGENTS.md", "B")]);
+        let codex = crate::agents::get("codex").unwrap();
+        let end = |room| Survey::new(&project, codex, &project.inventory.scopes, room).ends_before;
+        assert_eq!([end(0), end(1), end(100)], [Some(path("a")), Some(path("b")), None]);
+    }
+}

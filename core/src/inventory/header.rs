@@ -139,6 +139,11 @@ impl Header {
         }
     }
 
+    /// Each glob under any key, with that key.
+    pub fn all_globs(&self) -> impl Iterator<Item = (&str, String)> {
+        self.globs.keys().flat_map(|key| self.comma_globs(key).into_iter().map(|glob| (key.as_str(), glob)))
+    }
+
     /// The globs under a key, with each value split at its commas.
     pub fn comma_globs(&self, key: &str) -> Vec<String> {
         self.glob_list(key).iter().flat_map(|value| crate::glob::comma_separated(value)).collect()

@@ -77,16 +77,12 @@ impl Diff {
         let unread = self.unread.iter().take(UNREAD_NAMED).map(|Omission { path, cause }| {
             format!("`{}` could not be compared: {cause}.", path.to_string().replace('`', "<U+0060>"))
         });
-        let more = self.unread.len().checked_sub(UNREAD_NAMED).filter(|more| *more > 0);
-        let more = more.map(|more| format!("Nor could {more} more."));
-        self.chains
-            .is_empty()
-            .then(|| nothing.into())
-            .into_iter()
-            .chain(unknown)
-            .chain(unread)
-            .chain(more)
-            .collect()
+        let mut remarks = Vec::from_iter(self.chains.is_empty().then(|| nothing.into()));
+        remarks.extend(unknown.chain(unread));
+        if self.unread.len() > UNREAD_NAMED {
+            remarks.push(format!("Nor could {} more.", self.unread.len() - UNREAD_NAMED));
+        }
+        remarks
     }
 }
 
